@@ -1,0 +1,1 @@
+"""Verified do-calculus notes for Sphinx."""

@@ -1,0 +1,1 @@
+"""One geometry for a graph, written as SVG or TikZ."""

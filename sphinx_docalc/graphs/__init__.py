@@ -1,0 +1,1 @@
+"""Mixed graphs, their cuts, separations and paths."""

@@ -1,0 +1,1 @@
+"""The small part that decides what is true. Everything else only proposes."""

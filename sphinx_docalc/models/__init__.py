@@ -1,0 +1,1 @@
+"""Exact structural models: evaluation, counterexamples and witnesses."""

@@ -1,0 +1,84 @@
+"""What a derivation's text is read into."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+from sphinx_docalc.errors import Place
+from sphinx_docalc.graphs.graph import Separation
+from sphinx_docalc.kernel.formula import Equation, Formula
+from sphinx_docalc.kernel.moves import Criterion, Rule
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    """Stands in for a piece that is invalid, so that the rest can still be checked."""
+
+    message: str
+    place: Place
+    text: str = ""
+
+
+class Relation(Enum):
+    EQUAL = "="
+    APPROXIMATE = "≈"
+    UNEQUAL = "!="
+    LESS = "<"
+    GREATER = ">"
+    AT_MOST = "<="
+    AT_LEAST = ">="
+
+
+@dataclass(frozen=True)
+class Citation:
+    """What a reason says that its step follows from. `Citation()` cites nothing."""
+
+    rules: frozenset[Rule] = frozenset()
+    criteria: frozenset[Criterion] = frozenset()
+    lemmas: tuple[str, ...] = ()
+    probability: bool = False
+    # Factorisation, the g-formula or the do-calculus: anything that the graph implies.
+    graph: bool = False
+    assumption: bool = False
+
+
+@dataclass(frozen=True)
+class StatedSeparation:
+    separation: Separation
+    denied: bool = False
+
+
+@dataclass(frozen=True)
+class Reason:
+    citation: Citation = Citation()
+    separations: tuple[StatedSeparation, ...] = ()
+    equations: tuple[Equation, ...] = ()
+    # The words speak of substituting, so the block's earlier chains count beside what is cited.
+    substitutes: bool = False
+    # The author's other words, which are shown as not checked. Plain text, with no TeX commands.
+    comment: str = ""
+
+
+@dataclass(frozen=True)
+class Step:
+    """`place` is that of the relation. The left side is the formula before it in the chain."""
+
+    relation: Relation
+    right: Formula | Unreadable
+    reason: Reason | Unreadable
+    place: Place
+
+
+@dataclass(frozen=True)
+class Chain:
+    """`name = start = ...`. A chain with no steps only defines its name, or is `Unreadable`."""
+
+    start: Formula | Unreadable
+    steps: tuple[Step, ...]
+    place: Place
+    name: str | None = None
+
+
+@dataclass(frozen=True)
+class Derivation:
+    chains: tuple[Chain, ...]
+    assumptions: tuple[Equation, ...] = ()

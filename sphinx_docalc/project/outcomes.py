@@ -1,0 +1,93 @@
+"""A checked block: its verdicts, and all that its page shows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from sphinx_docalc.errors import Place
+from sphinx_docalc.graphs.graph import Cut, Graph
+from sphinx_docalc.kernel.formula import Equation, Formula
+from sphinx_docalc.models.model import Model
+from sphinx_docalc.notation.claim_syntax import Claim, Family
+from sphinx_docalc.notation.syntax import Chain, Citation, Step, Unreadable
+from sphinx_docalc.project.declarations import Key
+from sphinx_docalc.project.evidence import Ending
+from sphinx_docalc.project.verdicts import Verdict
+
+Setting = Graph | Family | Model
+"""What a step or claim is about."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    """An answer in a quiz, and the verdict that the step would get if it cited that."""
+
+    citation: Citation
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
+class CheckedStep:
+    left: Formula | Unreadable
+    step: Step
+    verdict: Verdict
+    choices: tuple[Choice, ...] = ()
+
+
+@dataclass(frozen=True)
+class CheckedChain:
+    chain: Chain
+    steps: tuple[CheckedStep, ...]
+
+
+@dataclass(frozen=True)
+class CheckedDerivation:
+    """A written derivation, or one that `do:identify` found."""
+
+    chains: tuple[CheckedChain, ...]
+    # Its own `assume` lines.
+    assumptions: tuple[Equation, ...] = ()
+    # Every assumption that a step uses, with those that come through lemmas.
+    rests_on: tuple[Equation, ...] = ()
+    ending: Ending | None = None
+    # About the whole block: `:identifies:`, `:flawed:`, or the answer to `do:identify`.
+    conclusion: Verdict | None = None
+
+
+@dataclass(frozen=True)
+class CheckedClaim:
+    """A claim about formulas has a `chain`, with a verdict on each of its steps."""
+
+    claim: Claim | Unreadable
+    place: Place
+    verdict: Verdict
+    chain: CheckedChain | None = None
+
+
+@dataclass(frozen=True)
+class CheckedClaims:
+    claims: tuple[CheckedClaim, ...]
+
+
+Content = Graph | Family | Model | Cut | CheckedDerivation | CheckedClaims | Key
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`verdicts` are the block's results. A graph, family, use, figure or ref has only failures.
+
+    `content` is None if the block couldn't be read. It is a `Cut` for a figure, and the target's
+    `Key` for a use or a ref.
+    """
+
+    verdicts: tuple[Verdict, ...]
+    content: Content | None = None
+    setting: Setting | None = None
+    setting_key: Key | None = None
+    # The named things that it cites, extends or compares.
+    cites: Mapping[str, Key] = field(default_factory=dict)
+    # Changes whenever the block, or anything that it rests on, does.
+    fingerprint: str = ""
+
+    @property
+    def ok(self) -> bool:
+        return all(verdict.verified for verdict in self.verdicts)

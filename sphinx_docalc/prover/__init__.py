@@ -1,0 +1,1 @@
+"""Proposes proofs, which count only once the kernel has replayed them."""
