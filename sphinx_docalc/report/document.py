@@ -1,5 +1,6 @@
 """The pieces of an explanation. The terminal, the page, the PDF and a notebook all show these."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from sphinx_docalc.figures.scene import Scene
@@ -58,9 +59,15 @@ class SideBySide:
 
 @dataclass(frozen=True)
 class PageOnly:
-    """Detail that a message in a terminal leaves out."""
+    """Detail that a message in a terminal leaves out. Given as a function, only a page pays for it."""
 
-    pieces: "Explanation"
+    __match_args__ = ("pieces",)
+
+    detail: "Explanation | Callable[[], Explanation]"
+
+    @property
+    def pieces(self) -> "Explanation":
+        return self.detail() if callable(self.detail) else self.detail
 
 
 Piece = Sentence | Table | Source | Figure | SideBySide | PageOnly

@@ -3,10 +3,16 @@
 from functools import singledispatch
 
 from sphinx_docalc.project.verdicts import Evidence, Status
-from sphinx_docalc.report.document import Explanation
+from sphinx_docalc.report.document import Explanation, Phrase
 
 
 @singledispatch
 def explain_evidence(evidence: Evidence, status: Status) -> Explanation:
     """`status` is that of the verdict which the evidence belongs to."""
     raise NotImplementedError(f"no words for {type(evidence).__name__}")
+
+
+@singledispatch
+def summarise_evidence(evidence: Evidence) -> Phrase:
+    """A few words, in lower case and cheap to make, beside a verified result. Most kinds have none."""
+    return ()
