@@ -178,8 +178,8 @@ def map_parts(formula: Formula, change: Callable[[Formula], Formula]) -> Formula
             return Negation(change(operand))
         case Sum(over, body):
             return Sum(over, change(body), formula.integral)
-        case Named(_, inner):
-            return change(inner)
+        case Named(name, inner):
+            return Named(name, inner) if (new := change(inner)) == inner else new
         case Expectation(body, weight):
             changed = change(weight)
             if isinstance(changed, Probability) and changed.outcomes == weight.outcomes:

@@ -1,0 +1,60 @@
+"""The two ways to show that formulas are equal without a rule. False means only "not shown"."""
+
+from collections.abc import Callable
+
+from sphinx_docalc.errors import Budget
+from sphinx_docalc.graphs.graph import Graph
+from sphinx_docalc.graphs.projection import project
+from sphinx_docalc.kernel.factorisation import Factoriser
+from sphinx_docalc.kernel.forms import ZERO, Form
+from sphinx_docalc.kernel.formula import Constant, Formula, Magnitude, own_values, variables, walk
+from sphinx_docalc.kernel.levels import WrittenOut
+from sphinx_docalc.kernel.normal_form import Normaliser
+
+MAX_ALGEBRA_WORK = 1_000_000
+
+
+def algebra_budget() -> Budget:
+    return Budget(MAX_ALGEBRA_WORK, "the algebra of this step")
+
+
+def equal_by_algebra(graph: Graph, left: Formula, right: Formula) -> bool:
+    forms = Normaliser(graph, algebra_budget())
+    return _equal(forms, forms.form, left, right)
+
+
+def equal_by_factorisation(graph: Graph, left: Formula, right: Formula) -> bool:
+    # Every model of the graph is a model of its projection, which is usually far smaller.
+    graph = project(graph, variables(left, right))
+    budget = algebra_budget()
+    plain, factored = Normaliser(graph, budget), Factoriser(graph, budget)
+
+    def algebra_first(formula: Formula) -> Form:
+        return factored.rebuild(plain.form(formula), lambda joint: factored.joint(*joint))
+
+    return _equal(factored, algebra_first, left, right) or _equal(factored, factored.form, left, right)
+
+
+def spelled_out(graph: Graph, *formulas: Formula) -> list[str]:
+    """The variables with declared values whose particular values matter to these formulas."""
+    if not graph.levels:
+        return []
+    named = {
+        value.variable
+        for formula in formulas
+        for part in walk(formula)
+        for value in own_values(part)
+        if isinstance(part, Magnitude) or isinstance(value, Constant)
+    }
+    return [variable for variable in graph.levels if variable in named]
+
+
+def _equal(forms: Normaliser, form: Callable[[Formula], Form], left: Formula, right: Formula) -> bool:
+    try:
+        one, other = form(left), form(right)
+        if one == other or forms.subtract(one, other) == ZERO:
+            return True
+        listed = spelled_out(forms.graph, left, right)
+        return bool(listed) and WrittenOut(forms, listed).equal(one, other)
+    except ZeroDivisionError:
+        return False

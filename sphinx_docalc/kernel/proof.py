@@ -1,0 +1,132 @@
+"""Replay: the one way to make a Theorem."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import InitVar, dataclass
+
+from sphinx_docalc.graphs.graph import Graph
+from sphinx_docalc.kernel.criteria import clause_holds, criterion_clauses, criterion_equation
+from sphinx_docalc.kernel.equality import equal_by_algebra, equal_by_factorisation
+from sphinx_docalc.kernel.formula import Equation, Expectation, Formula, Named, Sum, parts
+from sphinx_docalc.kernel.meaning import doubtful_divisors, require_meaning
+from sphinx_docalc.kernel.moves import (
+    Algebra,
+    AssumptionUse,
+    CriterionUse,
+    Factorisation,
+    LemmaUse,
+    Link,
+    Proof,
+    Rewrite,
+    RuleUse,
+)
+from sphinx_docalc.kernel.rules import rule_between, separated
+from sphinx_docalc.kernel.substitution import substitute
+
+_SEAL = object()
+
+
+@dataclass(frozen=True, eq=False)
+class Theorem:
+    """The equation holds in each strictly positive model of the graph that meets the assumptions,
+    for all values of its free symbols at which nothing in `nonzero` is zero."""
+
+    graph: Graph
+    proof: Proof
+    assumptions: tuple[Equation, ...]
+    nonzero: tuple[Formula, ...]
+    seal: InitVar[object]
+
+    def __post_init__(self, seal: object) -> None:
+        if seal is not _SEAL:
+            raise TypeError("only replay() makes a Theorem")
+
+    @property
+    def equation(self) -> Equation:
+        return Equation(self.proof.start, self.proof.end)
+
+
+def replay(graph: Graph, proof: Proof) -> Theorem | None:
+    """The proof's theorem, or None if a link doesn't hold."""
+    lines = [proof.start, *(link.result for link in proof.links)]
+    for line in lines:
+        require_meaning(graph, line)
+    if not all(_follows(graph, line, link) for line, link in zip(lines, proof.links, strict=False)):
+        return None
+    assumptions, nonzero = [], [*doubtful_divisors(lines)]
+    for move in proof.moves:
+        if isinstance(move, AssumptionUse):
+            assumptions.append(move.assumption)
+        elif isinstance(move, LemmaUse):
+            assumptions += move.theorem.assumptions
+            nonzero += (substitute(each, dict(move.substitution)) for each in move.theorem.nonzero)
+    return Theorem(graph, proof, (*dict.fromkeys(assumptions),), (*dict.fromkeys(nonzero),), _SEAL)
+
+
+def equation_of(rewrite: Rewrite) -> Equation:
+    """What a rewrite says. It says so for every value, so it may be used under a sum."""
+    match rewrite:
+        case RuleUse():
+            return Equation(rewrite.before, rewrite.after)
+        case CriterionUse():
+            return criterion_equation(rewrite)
+    general = rewrite.theorem.equation if isinstance(rewrite, LemmaUse) else rewrite.assumption
+    mapping = dict(rewrite.substitution)
+    return Equation(substitute(general.left, mapping), substitute(general.right, mapping))
+
+
+def _follows(graph: Graph, line: Formula, link: Link) -> bool:
+    match link.by:
+        case Algebra():
+            return equal_by_algebra(graph, line, link.result)
+        case Factorisation():
+            return equal_by_factorisation(graph, line, link.result)
+    equations = [*map(equation_of, link.by)]
+    for equation in equations:
+        require_meaning(graph, equation.left)
+        require_meaning(graph, equation.right)
+    allowed = all(_is_allowed(graph, rewrite) for rewrite in link.by)
+    return allowed and _rewrites_to(line, link.result, _classes(equations))
+
+
+def _is_allowed(graph: Graph, rewrite: Rewrite) -> bool:
+    match rewrite:
+        case RuleUse():
+            return rewrite == rule_between(rewrite.before, rewrite.after) and separated(
+                graph, rewrite.condition
+            )
+        case CriterionUse():
+            return all(clause_holds(graph, clause, separated) for clause in criterion_clauses(rewrite))
+        case LemmaUse() if rewrite.theorem.graph != graph:
+            return False
+    return all(symbol.variable == value.variable for symbol, value in rewrite.substitution)
+
+
+def _classes(equations: Iterable[Equation]) -> dict[Formula, set[Formula]]:
+    """For each side of an equation, all the sides that the equations make equal to it."""
+    classes: dict[Formula, set[Formula]] = defaultdict(set)
+    for each in equations:
+        joined = classes[each.left] | classes[each.right] | {each.left, each.right}
+        classes.update(dict.fromkeys(joined, joined))
+    return classes
+
+
+def _rewrites_to(before: Formula, after: Formula, classes: dict[Formula, set[Formula]]) -> bool:
+    if before == after or after in classes.get(before, ()):
+        return True
+    if isinstance(before, Named | Expectation) or isinstance(after, Named | Expectation):
+        return _rewrites_to(_unfolded(before), _unfolded(after), classes)
+    if type(before) is not type(after) or len(parts(before)) != len(parts(after)):
+        return False
+    if isinstance(before, Sum) and isinstance(after, Sum) and before.over != after.over:
+        return False
+    pairs = list(zip(parts(before), parts(after), strict=True))
+    return bool(pairs) and all(_rewrites_to(one, other, classes) for one, other in pairs)
+
+
+def _unfolded(formula: Formula) -> Formula:
+    if isinstance(formula, Named):
+        return formula.formula
+    return formula.as_sum() if isinstance(formula, Expectation) else formula
