@@ -1,0 +1,98 @@
+"""Plane geometry. A point is a complex number, in CSS pixels, with y growing downwards."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from math import hypot
+from typing import NamedTuple
+
+CORNER = 18.0
+
+
+def cross(one: complex, other: complex) -> float:
+    return one.real * other.imag - one.imag * other.real
+
+
+def unit(vector: complex) -> complex:
+    return vector / abs(vector) if vector else 1
+
+
+def corners(points: Iterable[complex]) -> tuple[complex, complex]:
+    """The top left and bottom right of the smallest rectangle around the points."""
+    xs, ys = zip(*((point.real, point.imag) for point in points), strict=True)
+    return complex(min(xs), min(ys)), complex(max(xs), max(ys))
+
+
+def segments_cross(a: complex, b: complex, c: complex, d: complex) -> bool:
+    """Whether ab and cd cross. Segments that share an end don't."""
+    return cross(b - a, c - a) * cross(b - a, d - a) < 0 and cross(d - c, a - c) * cross(d - c, b - c) < 0
+
+
+@dataclass(frozen=True, slots=True)
+class Box:
+    """A node's outline: a rectangle with round corners, which at its smallest is a circle."""
+
+    centre: complex
+    size: complex
+
+    def distance(self, point: complex) -> float:
+        """How far outside the outline a point is. It is negative inside."""
+        offset = point - self.centre
+        across = abs(offset.real) - self.size.real / 2 + CORNER
+        down = abs(offset.imag) - self.size.imag / 2 + CORNER
+        return hypot(across if across > 0 else 0, down if down > 0 else 0) - CORNER
+
+    def is_near(self, line: Sequence[complex], margin: float) -> bool:
+        """Whether a line through these points comes within `margin` of the outline."""
+        reach = abs(self.size) / 2 + margin
+        for start, end in pairwise(line):
+            length, direction = abs(end - start), unit(end - start)
+            seen = (self.centre - start) / direction
+            if abs(seen.imag) > reach:
+                continue
+            along, last = max(0, seen.real - reach), min(length, seen.real + reach)
+            while along <= last:
+                room = self.distance(start + along * direction) - margin
+                if room < 0:
+                    return True
+                along += max(room, 2)
+        return False
+
+
+class Curve(NamedTuple):
+    """A cubic Bézier curve."""
+
+    start: complex
+    first: complex
+    second: complex
+    end: complex
+
+    def at(self, t: float) -> complex:
+        s = 1 - t
+        return s * s * (s * self.start + 3 * t * self.first) + t * t * (3 * s * self.second + t * self.end)
+
+    def reversed(self) -> "Curve":
+        return Curve(self.end, self.second, self.first, self.start)
+
+    @property
+    def straight(self) -> bool:
+        chord = unit(self.end - self.start)
+        return abs(cross(chord, self.first - self.start)) + abs(cross(chord, self.second - self.start)) < 0.1
+
+    def points(self, pieces: int = 8) -> list[complex]:
+        return [self.start, self.end] if self.straight else [self.at(i / pieces) for i in range(pieces + 1)]
+
+    def outside(self, box: Box, gap: float) -> "Curve":
+        """What is left of a curve that starts in the box, from where it is `gap` away."""
+        inside, outside = 0.0, 1.0
+        for _ in range(10):
+            t = (inside + outside) / 2
+            if box.distance(self.at(t)) < gap:
+                inside = t
+            else:
+                outside = t
+        # De Casteljau's construction.
+        t = outside
+        middle = self.first + t * (self.second - self.first)
+        late = self.second + t * (self.end - self.second)
+        return Curve(self.at(t), middle + t * (late - middle), late, self.end)
