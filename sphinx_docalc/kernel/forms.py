@@ -185,7 +185,7 @@ class Algebraist:
         copies = defaultdict(list)
         for slot in sorted(bound):
             copies[slot[0]].append(slot)
-        labels = {slot: FRESH for slot in bound}
+        labels = dict.fromkeys(bound, FRESH)
 
         def occurrences(slot: Slot) -> str:
             self.budget.spend(10 * len(body.powers))

@@ -181,10 +181,10 @@ def map_parts(formula: Formula, change: Callable[[Formula], Formula]) -> Formula
         case Named(name, inner):
             return Named(name, inner) if (new := change(inner)) == inner else new
         case Expectation(body, weight):
-            changed = change(weight)
-            if isinstance(changed, Probability) and changed.outcomes == weight.outcomes:
-                return replace(formula, body=change(body), weight=changed)
-            return Sum(formula.as_sum().over, Product((change(body), changed)))
+            new_body, new_weight = change(body), change(weight)
+            if isinstance(new_weight, Probability) and new_weight.outcomes == weight.outcomes:
+                return replace(formula, body=new_body, weight=new_weight)
+            return Sum(formula.as_sum().over, Product((new_body, new_weight)))
 
 
 def walk(formula: Formula) -> Iterator[Formula]:

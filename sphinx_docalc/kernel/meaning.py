@@ -44,10 +44,10 @@ def require_meaning(graph: Graph, formula: Formula) -> None:
         if isinstance(part, Probability) and not roles(part).outcomes:
             raise InvalidInput("a probability needs an outcome")
         mentioned = list(own_values(part))
-        if graph.mask(value.variable for value in mentioned).bit_count() < len(mentioned):
-            # A sum may bind x and x' at once.
-            if isinstance(part, Probability) or len(set(mentioned)) < len(mentioned):
-                raise InvalidInput("a variable stands twice in one term or under one sum")
+        nodes = graph.mask(value.variable for value in mentioned)
+        # A sum may bind x and x' at once.
+        if len(mentioned) > (nodes.bit_count() if isinstance(part, Probability) else len(set(mentioned))):
+            raise InvalidInput("a variable stands twice in one term or under one sum")
         for value in mentioned:
             levels = graph.levels.get(value.variable, ())
             if isinstance(value, Constant):

@@ -1,6 +1,7 @@
 """The three rules of the do-calculus (Pearl, 1995, theorem 3)."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from sphinx_docalc.graphs.graph import Cut, Graph, Nodes, Separation
 from sphinx_docalc.kernel.formula import Probability, Value
@@ -54,7 +55,7 @@ def separated(graph: Graph, separation: Separation) -> bool:
 
     sides = set(separation.left), set(separation.right), set(separation.given)
     directed, bidirected = graph.edges_after(separation.cut)
-    dag: nx.DiGraph[object] = nx.DiGraph()
+    dag: nx.DiGraph[Any] = nx.DiGraph()
     dag.add_nodes_from(graph.nodes)
     dag.add_edges_from(directed)
     # A bidirected edge serves as the name of its own hidden cause.

@@ -1,0 +1,113 @@
+"""Writing a plan down as the lines of a proof, one rule a line, on all terms at once."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from sphinx_docalc.errors import WorkLimit
+from sphinx_docalc.kernel.formula import Formula, Probability, Value, terms
+from sphinx_docalc.kernel.moves import Algebra, Link, Proof, RuleUse
+from sphinx_docalc.kernel.substitution import fresh_symbol
+from sphinx_docalc.prover.monomials import product, ratio, summed
+from sphinx_docalc.prover.plans import Chained, Expansion
+from sphinx_docalc.prover.terms import Rewriter, with_terms
+from sphinx_docalc.prover.tidying import tidied
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The value of each variable at some place in a formula, and the symbols in reach there."""
+
+    values: dict[str, Value]
+    taken: frozenset[Value]
+
+    def extended(self, variables: list[str]) -> "Scope":
+        new = {variable: fresh_symbol(variable, self.taken) for variable in variables}
+        return Scope(self.values | new, self.taken.union(new.values()))
+
+
+@dataclass
+class Pending:
+    """A term of the current line, with the rules and the expansion still to come."""
+
+    term: Probability
+    uses: list[RuleUse]
+    expansion: Expansion | None
+    scope: Scope
+
+
+class Lines:
+    def __init__(self, rewriter: Rewriter, start: Pending) -> None:
+        self._rewriter = rewriter
+        self._start = start.term
+        self._pending = [start]
+        self._links: list[Link] = []
+
+    @property
+    def proof(self) -> Proof:
+        return Proof(self._start, tuple(self._links) or (Link(self._start, Algebra()),))
+
+    def write(self, *, in_full: bool) -> None:
+        """Unless `in_full`, only the first term is expanded, and its parts are left to lemmas."""
+        self._apply_rules()
+        while any(each.expansion for each in self._pending):
+            self._expand()
+            self._apply_rules()
+            if not in_full:
+                return
+
+    def tidy(self) -> None:
+        """Merging terms can make a condition needless, and dropping one can allow a merge."""
+        scope = self._pending[0].scope
+        while (formula := tidied(self.proof.end)) != self.proof.end:
+            self._links.append(Link(formula, Algebra()))
+            routes = ((t, self._rewriter.uses(t, self._rewriter.smallest(t))) for t in terms(formula))
+            self._pending = [Pending(term, [*(uses or ())], None, scope) for term, uses in routes]
+            self._apply_rules()
+
+    def _apply_rules(self) -> None:
+        while next_rules := Counter(each.uses[0].rule for each in self._pending if each.uses):
+            rule = max(next_rules, key=lambda each: (next_rules[each], each))
+            uses = []
+            for each in self._pending:
+                while each.uses and each.uses[0].rule == rule:
+                    uses.append(each.uses.pop(0))
+                    each.term = uses[-1].after
+            line = with_terms(self.proof.end, (each.term for each in self._pending))
+            self._links.append(Link(line, tuple(dict.fromkeys(uses))))
+
+    def _expand(self) -> None:
+        before, self._pending = self._pending, []
+        formulas: list[Formula] = []
+        for each in before:
+            if each.expansion is None:
+                formulas.append(each.term)
+                self._pending.append(each)
+            else:
+                upper = self._chained(each.expansion.upper, each.scope)
+                lower = each.expansion.lower
+                formulas.append(ratio([upper], [self._chained(lower, each.scope)] if lower.factors else []))
+        self._links.append(Link(with_terms(self.proof.end, formulas), Algebra()))
+
+    def _chained(self, chained: Chained, outer: Scope) -> Formula:
+        rewriter, graph = self._rewriter, self._rewriter.graph
+        bound = [name for name in graph.order if graph.bits[name] & chained.over]
+        inner = outer.extended(bound)
+        factors = []
+        for factor in chained.factors:
+            # A rule may bring in an action whose value doesn't matter.
+            scope = inner.extended(
+                [name for name in graph.names(factor.target.given) if name not in inner.values]
+            )
+            source, target = (rewriter.term(shape, scope.values) for shape in (factor.source, factor.target))
+            factors.append(source)
+            self._pending.append(
+                Pending(source, required_uses(rewriter, source, target), factor.expansion, scope)
+            )
+        return summed([fresh_symbol(name, outer.taken) for name in bound], product(factors))
+
+
+def required_uses(rewriter: Rewriter, source: Probability, target: Probability) -> list[RuleUse]:
+    uses = rewriter.uses(source, target)
+    if uses is None:
+        raise WorkLimit("the rules between two terms of the derivation were not found")
+    return list(uses)
