@@ -8,10 +8,10 @@ from sphinx_docalc.graphs.projection import project
 from sphinx_docalc.kernel.factorisation import Factoriser
 from sphinx_docalc.kernel.forms import ZERO, Form
 from sphinx_docalc.kernel.formula import Constant, Formula, Magnitude, own_values, variables, walk
-from sphinx_docalc.kernel.levels import WrittenOut
+from sphinx_docalc.kernel.levels import Levels
 from sphinx_docalc.kernel.normal_form import Normaliser
 
-MAX_ALGEBRA_WORK = 1_000_000
+MAX_ALGEBRA_WORK = 500_000
 
 
 def algebra_budget() -> Budget:
@@ -55,6 +55,6 @@ def _equal(forms: Normaliser, form: Callable[[Formula], Form], left: Formula, ri
         if one == other or forms.subtract(one, other) == ZERO:
             return True
         listed = spelled_out(forms.graph, left, right)
-        return bool(listed) and WrittenOut(forms, listed).equal(one, other)
+        return bool(listed) and Levels(forms, listed).equal(one, other)
     except ZeroDivisionError:
         return False

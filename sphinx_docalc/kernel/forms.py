@@ -73,6 +73,10 @@ def free_in(atom: Atom) -> frozenset[Slot]:
     return frozenset(atom) if isinstance(atom, Amount) else atom.free
 
 
+def slots_in(form: Form) -> set[Slot]:
+    return {slot for atom, _ in form.powers for slot in free_in(atom)}
+
+
 def _extent(atoms: list[Atom]) -> tuple[frozenset[Slot], int]:
     depth = max((atom.depth for atom in atoms if isinstance(atom, Added | Summed)), default=0)
     return frozenset[Slot]().union(*map(free_in, atoms)), depth

@@ -1,7 +1,10 @@
 """Equalities that hold because a variable has just the values declared for it."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 from itertools import product
+from typing import TYPE_CHECKING
 
 from sphinx_docalc.kernel.forms import (
     CONSTANT,
@@ -13,27 +16,52 @@ from sphinx_docalc.kernel.forms import (
     Joint,
     Slot,
     Summed,
-    free_in,
     outline,
     power,
     single,
+    slots_in,
 )
-from sphinx_docalc.kernel.normal_form import Normaliser
+
+if TYPE_CHECKING:
+    from sphinx_docalc.kernel.normal_form import Normaliser
 
 
-class WrittenOut:
-    """Writes out the sums over `variables`, and uses that each one's probabilities add to 1."""
+class Levels:
+    """Sums over `variables` can be written out, and their values' probabilities add to 1."""
 
     def __init__(self, normaliser: Normaliser, variables: Iterable[str]) -> None:
         self._forms = normaliser
         levels = normaliser.graph.levels
-        self._constants = {
-            name: [(name, f"{CONSTANT}{level}") for level in levels[name]] for name in variables
-        }
+        self._constants = {v: [(v, f"{CONSTANT}{level}") for level in levels[v]] for v in variables}
+
+    def add(self, terms: list[Form]) -> Form:
+        """Add, and fold terms that cover every value of a variable back into a sum."""
+        forms = self._forms
+        for term in terms:
+            for slot in sorted(slots_in(term)):
+                if (cases := self._every_case(term, slot)) and cases.issubset(terms):
+                    rest, bound = [*terms], forms.fresh(slot[0])
+                    for case in cases:
+                        rest.remove(case)
+                    return self.add(
+                        [*rest, forms.total(frozenset([bound]), forms.rename(term, {slot: bound}))]
+                    )
+        return self._shortest(forms.add(terms))
+
+    def _every_case(self, term: Form, slot: Slot) -> set[Form] | None:
+        """The term with each value of the variable in place of the first one, if these all differ."""
+        constants = self._constants.get(slot[0], [])
+        if len(constants) < 2 or slot != constants[0]:
+            return None
+        try:
+            cases = {self._forms.rename(term, {slot: constant}) for constant in constants}
+        except ZeroDivisionError:
+            return None
+        return cases if len(cases) == len(constants) else None
 
     def equal(self, left: Form, right: Form) -> bool:
-        slots = {slot for atom, _ in left.powers | right.powers for slot in free_in(atom)}
-        for case in self._cases(slot for slot in slots if slot[1][0] == SYMBOL):
+        """Compare with every sum written out, for each value of each free symbol."""
+        for case in self._cases(slot for slot in slots_in(left) | slots_in(right) if slot[1][0] == SYMBOL):
             sides = (self._write_out(self._forms.rename(side, case)) for side in (left, right))
             difference = self._forms.subtract(*sides)
             # Divisors keep their values, so which value is best removed depends on them.
@@ -50,10 +78,9 @@ class WrittenOut:
     def _write_out(self, form: Form) -> Form:
         forms = self._forms
 
-        def written_out(atom: Atom, exponent: int) -> Form:
+        def written_out(atom: Atom) -> Form:
             if isinstance(atom, Added):
-                added = forms.add(map(self._write_out, atom.terms))
-                return self._shortest(added) if exponent < 0 else added
+                return forms.add(map(self._write_out, atom.terms))
             if isinstance(atom, Summed):
                 bound, body = forms.opened(atom)
                 return forms.add(
@@ -62,14 +89,14 @@ class WrittenOut:
                 )
             return single(atom)
 
-        return forms.multiply([Form(form.number), *(power(written_out(a, n), n) for a, n in form.powers)])
+        return forms.multiply([Form(form.number), *(power(written_out(a), n) for a, n in form.powers)])
 
     def _complement(self, joint: Joint, value: Slot) -> Form | None:
         """P(a) as 1 less the probabilities of A's other values."""
-        if (marginal := self._forms.marginal(joint, value)) is None:
+        constants = self._constants.get(value[0], ())
+        if value not in constants or (marginal := self._forms.marginal(joint, value)) is None:
             return None
-        rest = joint.outcomes - {value}
-        others = (Joint(rest | {each}, joint.actions) for each in self._constants[value[0]] if each != value)
+        others = (Joint(joint.outcomes ^ {value, each}, joint.actions) for each in constants if each != value)
         return self._forms.subtract(marginal, self._forms.add(map(single, others)))
 
     def _without(self, form: Form, position: int) -> Form:
@@ -85,18 +112,16 @@ class WrittenOut:
         return self._forms.rebuild(form, removed, divisors=False)
 
     def _shortest(self, form: Form) -> Form:
-        """Turn a divisor such as 1 - P(A = 1 | z) into P(A = 0 | z), so that it can cancel."""
+        """Turn 1 - P(A = 1 | z) into P(A = 0 | z), and the like, so that it can cancel."""
         terms = _terms(form)
         for joint in sorted(
             {a for term in terms for a, _ in term.powers if isinstance(a, Joint)}, key=outline
         ):
-            for value in sorted(joint.outcomes):
-                if value in self._constants.get(value[0], ()) and (
-                    complement := self._complement(joint, value)
-                ):
-                    shorter = self._swap(form, joint, complement)
-                    if len(_terms(shorter)) < len(terms):
-                        return self._shortest(shorter)
+            for complement in filter(
+                None, (self._complement(joint, value) for value in sorted(joint.outcomes))
+            ):
+                if len(_terms(shorter := self._swap(form, joint, complement))) < len(terms):
+                    return self._shortest(shorter)
         return form
 
     def _swap(self, form: Form, old: Joint, new: Form) -> Form:

@@ -27,6 +27,7 @@ from sphinx_docalc.kernel.forms import (
     power,
     single,
 )
+from sphinx_docalc.kernel.levels import Levels
 from sphinx_docalc.kernel.meaning import roles
 
 
@@ -68,7 +69,8 @@ class Normaliser(Algebraist):
             case written.Quotient(numerator, divisor):
                 return self.multiply([self.form(numerator), power(self.form(divisor), -1)])
             case written.Addition(terms):
-                return self.add(map(self.form, terms))
+                forms = [self.form(term) for term in terms]
+                return Levels(self, self.graph.levels).add(forms) if self.graph.levels else self.add(forms)
             case written.Negation(operand):
                 return self.multiply([MINUS_ONE, self.form(operand)])
             case written.Named(_, meaning):

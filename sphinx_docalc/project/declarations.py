@@ -48,6 +48,8 @@ class Block:
     identifies: bool = False
     flawed: bool = False
     quiz: bool = False
+    # What is wrong with the directive itself, such as a misspelt option.
+    problem: str | None = None
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,16 @@ from sphinx_docalc.models.model import Model
 from sphinx_docalc.notation.claim_syntax import Claim, Family
 from sphinx_docalc.notation.syntax import Chain, Citation, Step, Unreadable
 from sphinx_docalc.project.declarations import Key
-from sphinx_docalc.project.evidence import Ending
-from sphinx_docalc.project.verdicts import Verdict
+from sphinx_docalc.project.evidence import Assumes, Ending
+from sphinx_docalc.project.verdicts import Status, Verdict, refusal
 
 Setting = Graph | Family | Model
 """What a step or claim is about."""
+
+
+def vocabulary(setting: Setting) -> Graph:
+    """A graph with the names that formulas may use."""
+    return setting if isinstance(setting, Graph) else setting.vocabulary
 
 
 @dataclass(frozen=True)
@@ -32,11 +37,31 @@ class CheckedStep:
     verdict: Verdict
     choices: tuple[Choice, ...] = ()
 
+    @property
+    def assumptions(self) -> tuple[Equation, ...]:
+        return tuple(
+            a for each in self.verdict.evidence if isinstance(each, Assumes) for a in each.assumptions
+        )
+
 
 @dataclass(frozen=True)
 class CheckedChain:
     chain: Chain
     steps: tuple[CheckedStep, ...]
+
+    @property
+    def verdicts(self) -> tuple[Verdict, ...]:
+        """One for each step and each error. Steps that share an error report it once."""
+        start = self.chain.start
+        found = [refusal(start)] if isinstance(start, Unreadable) else []
+        for each in self.steps:
+            if each.verdict.status is not Status.INVALID or each.verdict not in found[-1:]:
+                found.append(each.verdict)
+        return tuple(found)
+
+    @property
+    def assumptions(self) -> tuple[Equation, ...]:
+        return tuple(dict.fromkeys(assumption for each in self.steps for assumption in each.assumptions))
 
 
 @dataclass(frozen=True)

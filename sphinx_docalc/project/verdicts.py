@@ -1,6 +1,7 @@
 """What the checker says about one step, claim or error."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from sphinx_docalc.errors import InvalidInput, Place, WorkLimit
@@ -40,6 +41,21 @@ class Verdict:
     @property
     def verified(self) -> bool:
         return self.status is Status.VERIFIED
+
+    def at(self, place: Place | None) -> "Verdict":
+        """With this place, unless it already has one of its own."""
+        return replace(self, place=self.place or place)
+
+    def denied(self) -> "Verdict":
+        """The verdict on the opposite claim."""
+        swapped = {Status.VERIFIED: Status.FALSE, Status.FALSE: Status.VERIFIED}
+        return replace(self, status=swapped.get(self.status, self.status))
+
+
+def worst(verdicts: Iterable[Verdict]) -> Verdict:
+    """The first of the verdicts that stand most in the way."""
+    order = [Status.INVALID, Status.FALSE, Status.UNPROVED, Status.MISCITED, Status.VERIFIED]
+    return min(verdicts, key=lambda verdict: order.index(verdict.status))
 
 
 def refusal(error: InvalidInput | Unreadable | WorkLimit, place: Place | None = None) -> Verdict:

@@ -9,7 +9,7 @@ from functools import cached_property
 from sphinx_docalc.errors import InvalidInput, WorkLimit
 from sphinx_docalc.graphs.graph import Graph, Nodes
 from sphinx_docalc.graphs.projection import project
-from sphinx_docalc.kernel.formula import Formula, Probability, free_symbols, variables
+from sphinx_docalc.kernel.formula import Formula, Probability, Symbol, free_symbols, variables
 from sphinx_docalc.kernel.hedge import Hedge, is_hedge
 from sphinx_docalc.kernel.meaning import require_meaning
 from sphinx_docalc.kernel.proof import Theorem, replay
@@ -71,31 +71,27 @@ class _Problem:
         return hedge
 
     def identification(self) -> Identification:
+        rewriter, first, plan, shared = self._plan(self.rewriter.smallest(self.query))
         values = values_of(self.query)
-        smallest = self.rewriter.smallest(self.query)
-        rewriter, first, plan, shared = self._plan(smallest)
-        scope = Scope(values, frozenset(values.values()))
+        scope = Scope(
+            {n: v for n, v in values.items() if n in rewriter.graph.bits}, frozenset(values.values())
+        )
 
         def from_query(*, in_full: bool) -> Theorem:
             uses = required_uses(self.rewriter, self.query, first)
-            reach = Scope(
-                {name: value for name, value in values.items() if name in rewriter.graph.bits}, scope.taken
-            )
-            return self._proved(Lines(rewriter, Pending(self.query, uses, plan, reach)), in_full=in_full)
+            return self._proved(Lines(rewriter, Pending(self.query, uses, plan, scope)), in_full=in_full)
 
         size = plan.size if plan else 1
+        distinct = sum(len(each.factors) for each in shared)
         whole = from_query(in_full=True) if size <= MAX_WRITTEN_TERMS or not shared else None
-        if whole and size <= max(
-            TERMS_IN_ONE_CHAIN, 2 * sum(len(each.factors) for each in [*shared, *filter(None, [plan])])
-        ):
+        if whole and (size <= max(TERMS_IN_ONE_CHAIN, 3 * distinct) or not shared):
             theorems = [whole]
         else:
             theorems = [*(self._lemma(rewriter, each) for each in shared), from_query(in_full=False)]
         mattering = self.graph.names(self.essence.outcomes | self.essence.given)
-        arbitrary = (
-            name for name in names(free_symbols((whole or theorems[-1]).proof.end)) if name not in mattering
-        )
-        return Identification(tuple(theorems), whole.proof.end if whole else None, tuple(arbitrary))
+        free = names(free_symbols((whole or theorems[-1]).proof.end))
+        arbitrary = tuple(name for name in free if name not in mattering)
+        return Identification(tuple(theorems), whole.proof.end if whole else None, arbitrary)
 
     def _plan(self, smallest: Probability) -> tuple[Rewriter, Probability, Expansion | None, list[Expansion]]:
         """The graph to work in, the term to start from, its expansion, and that one's parts."""
@@ -131,9 +127,9 @@ class _Problem:
         return smallest
 
     def _lemma(self, rewriter: Rewriter, expansion: Expansion) -> Theorem:
-        shape = expansion.term
-        scope = Scope({}, frozenset()).extended([*rewriter.graph.names(shape.outcomes | shape.given)])
-        start = Pending(rewriter.term(shape, scope.values), [], expansion, scope)
+        generic = {name: Symbol(name) for name in rewriter.graph.names(expansion.free)}
+        scope = Scope(dict(generic), frozenset(generic.values()))
+        start = Pending(rewriter.term(expansion.term, generic), [], expansion, scope)
         return self._proved(Lines(rewriter, start), in_full=False)
 
     def _proved(self, lines: Lines, *, in_full: bool) -> Theorem:

@@ -83,21 +83,21 @@ class Lines:
                 formulas.append(each.term)
                 self._pending.append(each)
             else:
-                upper = self._chained(each.expansion.upper, each.scope)
-                lower = each.expansion.lower
-                formulas.append(ratio([upper], [self._chained(lower, each.scope)] if lower.factors else []))
+                # A rule may bring in an action whose value doesn't matter. No sum may hide it.
+                free = self._rewriter.graph.names(each.expansion.free)
+                scope = each.scope.extended([name for name in free if name not in each.scope.values])
+                upper, lower = (
+                    self._chained(part, scope) for part in (each.expansion.upper, each.expansion.lower)
+                )
+                formulas.append(ratio([upper], [lower] if each.expansion.lower.factors else []))
         self._links.append(Link(with_terms(self.proof.end, formulas), Algebra()))
 
     def _chained(self, chained: Chained, outer: Scope) -> Formula:
         rewriter, graph = self._rewriter, self._rewriter.graph
         bound = [name for name in graph.order if graph.bits[name] & chained.over]
-        inner = outer.extended(bound)
+        scope = outer.extended(bound)
         factors = []
         for factor in chained.factors:
-            # A rule may bring in an action whose value doesn't matter.
-            scope = inner.extended(
-                [name for name in graph.names(factor.target.given) if name not in inner.values]
-            )
             source, target = (rewriter.term(shape, scope.values) for shape in (factor.source, factor.target))
             factors.append(source)
             self._pending.append(

@@ -41,6 +41,15 @@ class Expansion:
         return self.upper.factors + self.lower.factors
 
     @cached_property
+    def free(self) -> int:
+        """Its free variables when written out, which may be more than the term's own."""
+        free = self.term.outcomes | self.term.given
+        for chained in (self.upper, self.lower):
+            for each in chained.factors:
+                free |= (each.expansion.free if each.expansion else each.target.given) & ~chained.over
+        return free
+
+    @cached_property
     def size(self) -> int:
         """How many terms it has when written out in full."""
         return sum(each.expansion.size if each.expansion else 1 for each in self.factors)

@@ -25,6 +25,8 @@ MAX_SEARCH_WORK = 400_000
 _WORK_PER_TERM = 12
 # A term that the other side lacks weighs as much as this many uses of a rule.
 _WEIGHT_OF_DIFFERENCE = 2
+# So many formulas of each side are compared in full, where normal forms alone may miss.
+_FULL_COMPARISONS = 25
 
 
 @dataclass(frozen=True)
@@ -129,10 +131,9 @@ def search(
                 continue
             gap: Algebra | Factorisation = Algebra()
             met = sides[1 - index].reached.get(form)
-            if met is None and compare and state.edits:
-                budget.spend(work // 100)
-                if compare(graph, state.formula, starts[1 - index].formula):
-                    met, gap = starts[1 - index], Factorisation() if factorise else Algebra()
+            early = state.edits and len(sides[index].reached) < _FULL_COMPARISONS
+            if not met and early and compare and compare(graph, state.formula, starts[1 - index].formula):
+                met, gap = starts[1 - index], Factorisation() if factorise else Algebra()
             if met:
                 yield _proof(step, *((met, state) if index else (state, met)), gap)
 
