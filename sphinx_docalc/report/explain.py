@@ -2,7 +2,7 @@
 
 from functools import singledispatch
 
-from sphinx_docalc.project.verdicts import Evidence, Status
+from sphinx_docalc.project.verdicts import Evidence, Status, Verdict
 from sphinx_docalc.report.document import Explanation, Phrase
 
 
@@ -16,3 +16,8 @@ def explain_evidence(evidence: Evidence, status: Status) -> Explanation:
 def summarise_evidence(evidence: Evidence) -> Phrase:
     """A few words, in lower case and cheap to make, beside a verified result. Most kinds have none."""
     return ()
+
+
+def explain(verdict: Verdict) -> Explanation:
+    """Other layers import this from `report.verdicts`, which loads the words for every kind."""
+    return tuple(piece for each in verdict.evidence for piece in explain_evidence(each, verdict.status))
