@@ -7,8 +7,13 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 _STARTS_MATHS = re.compile(r"[\\$]")
 
 
+def printable(text: str) -> str:
+    """Without control characters, which neither XML nor TeX accepts."""
+    return _NOT_IN_XML.sub(" ", text)
+
+
 def as_attribute(text: str) -> str:
-    return escape(_NOT_IN_XML.sub("\ufffd", text))
+    return escape(printable(text))
 
 
 def as_text(text: str, element: str = "span") -> str:

@@ -1,5 +1,6 @@
 """A scene as SVG. It needs no style sheet, takes the colour of the text around it, and has no ids."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
 from sphinx_docalc.figures.description import describe
@@ -9,6 +10,7 @@ from sphinx_docalc.figures.excerpts import drawable, only_part, too_large
 from sphinx_docalc.figures.lettering import LABEL, SUBSCRIPT, Lettering, width
 from sphinx_docalc.figures.scene import Scene
 from sphinx_docalc.figures.shapes import CORNER, Box
+from sphinx_docalc.graphs.paths import Path
 
 # Both colours can be seen on white and on black.
 LIT, RING = "#e8590c", "#3b82f6"
@@ -16,8 +18,9 @@ LIT, RING = "#e8590c", "#3b82f6"
 SMALLEST_SCALE = 0.62
 
 
-def svg(scene: Scene) -> str:
-    shown = drawable(scene)
+def svg(scene: Scene, paths: Iterable[Path] = ()) -> str:
+    """If only part of the graph can be drawn, `paths` are in it."""
+    shown = drawable(scene, paths)
     if shown is None:
         words = too_large(scene.graph)
         return _picture(0, complex(LABEL * width(words), 2 * LABEL), words, _remark(words, 1j * LABEL))

@@ -1,12 +1,13 @@
 """A scene as TikZ. It needs the packages `tikz` and `adjustbox`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from sphinx_docalc.figures.drawing import Drawing, draw
 from sphinx_docalc.figures.excerpts import drawable, only_part, too_large
 from sphinx_docalc.figures.lettering import LABEL
 from sphinx_docalc.figures.scene import Scene
 from sphinx_docalc.figures.shapes import CORNER, Box
+from sphinx_docalc.graphs.paths import Path
 from sphinx_docalc.notation.printer import latex
 
 POINTS_PER_PIXEL = 0.6
@@ -15,9 +16,9 @@ LONGEST_SIDE = 5000
 LIT, RING = "orange!70!red", "blue!60!cyan"
 
 
-def tikz(scene: Scene, escape: Callable[[str], str]) -> str:
+def tikz(scene: Scene, escape: Callable[[str], str], paths: Iterable[Path] = ()) -> str:
     """`escape` turns text into TeX. How that is done depends on the engine."""
-    shown = drawable(scene)
+    shown = drawable(scene, paths)
     if shown is None:
         return escape(too_large(scene.graph))
     drawing = draw(shown.graph)

@@ -1,0 +1,57 @@
+"""What is kept about a page between builds."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from hashlib import blake2b
+from pathlib import Path
+
+from sphinx_docalc.errors import Place
+from sphinx_docalc.project.declarations import Declaration, Location
+
+RESULTS_PAGE = "do-results"
+RESULTS_TITLE = "Index of results"
+
+
+@dataclass(frozen=True)
+class Entry(Declaration):
+    """A declaration, with what only Sphinx needs to know about it."""
+
+    # The line and column at which each row of the body starts. In a notebook or a table they are uneven.
+    row_starts: tuple[tuple[int, int], ...] = ()
+    anchor: str | None = None
+    # The plain caption of a numbered figure.
+    caption: str | None = None
+    # False inside a solution that is left out.
+    published: bool = True
+    # The expressions of the `only` directives around it.
+    conditions: tuple[str, ...] = ()
+
+    def locate(self, place: Place | None) -> Location:
+        if place is None or not self.row_starts:
+            return super().locate(place)
+        line, column = self.row_starts[min(place.row, len(self.row_starts) - 1)]
+        return Location(self.body_location.file, line, max(1, column + place.column))
+
+
+@dataclass(frozen=True)
+class Page:
+    entries: tuple[Entry, ...]
+    # The files that it was read from, relative to the notes' folder, and their digest.
+    files: tuple[str, ...]
+    digest: str
+    lists_results: bool
+    cites_numbers: bool
+
+
+def digest(*parts: object) -> str:
+    return blake2b(repr(parts).encode(), digest_size=12).hexdigest()
+
+
+def digest_files(paths: Iterable[Path]) -> str:
+    hashed = blake2b(digest_size=12)
+    for path in paths:
+        try:
+            hashed.update(path.read_bytes() + b"\0")
+        except OSError:
+            hashed.update(b"unreadable")
+    return hashed.hexdigest()

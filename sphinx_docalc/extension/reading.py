@@ -1,0 +1,73 @@
+"""What is collected while Sphinx reads one page."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from sphinx_docalc.errors import InvalidInput
+from sphinx_docalc.extension.header import Header
+from sphinx_docalc.extension.includes import myst_includes, myst_window, rst_window
+from sphinx_docalc.extension.sources import Line, Source, Spot, notebook_lines, text_lines
+from sphinx_docalc.project.declarations import Kind, Location
+
+# The attribute that makes a node a placeholder: its draft's serial while reading, and then its key.
+SLOT = "docalc_slot"
+# The attribute of the node that holds the index of results.
+RESULTS = "docalc_results"
+
+
+@dataclass
+class Draft:
+    """A directive or role that has run. `guess` is where the parser says that it is."""
+
+    kind: Kind | None
+    header: Header
+    guess: Location
+    # All that follows its name, and for a directive the same in rows.
+    text: str = ""
+    rows: list[str] = field(default_factory=list)
+    anchor: str | None = None
+    # The file that `:file:` took the body from.
+    body_file: str | None = None
+    found: tuple[Source, Spot] | None = None
+
+    @property
+    def name(self) -> str:
+        return f"do:{self.kind or 'results'}"
+
+
+def faulty(kind: Kind, message: str, location: Location) -> Draft:
+    return Draft(kind, Header(fault=InvalidInput(message)), location)
+
+
+class Reading:
+    def __init__(self, folder: Path, path: Path, text: str, encoding: str) -> None:
+        self.folder, self.path, self.encoding = folder, path, encoding
+        self.drafts: list[Draft] = []
+        self.sources: list[Source] = []
+        self.files = [self.relative(path)]
+        self._includes: list[tuple[str, dict[str, str]]] = []
+        self._add_source(path, notebook_lines(text) if path.suffix == ".ipynb" else text_lines(text))
+
+    def relative(self, path: str | Path) -> str:
+        return Path(os.path.relpath(path, self.folder)).as_posix()
+
+    def add(self, draft: Draft) -> int:
+        self.drafts.append(draft)
+        return len(self.drafts) - 1
+
+    def include(self, relative_path: Path, text: str) -> None:
+        path = self.folder / relative_path
+        self.files.append(self.relative(path))
+        for include in self._includes:
+            if Path(include[0]).name == path.name:
+                self._includes.remove(include)
+                lines = text_lines(text)
+                self._add_source(path, lines, myst_window(lines, include[1]))
+                return
+        lines = text_lines(path.read_text(self.encoding, errors="replace"))
+        self._add_source(path, lines, rst_window(lines, text))
+
+    def _add_source(self, path: Path, lines: list[Line], window: range | None = None) -> None:
+        self.sources.append(Source(self.relative(path), lines, window))
+        self._includes[:0] = myst_includes(lines if window is None else lines[window.start : window.stop])

@@ -1,0 +1,74 @@
+"""A step's formula as the page shows it: what is new in it is marked, and a long one can wrap."""
+
+import re
+from collections.abc import Callable, Hashable, Iterator
+
+from sphinx_docalc.extension.render.view import Verbatim, Words
+from sphinx_docalc.graphs.graph import Graph
+from sphinx_docalc.kernel.formula import Expectation, Formula, Named, Probability, parts
+from sphinx_docalc.notation.printer import latex, plain
+from sphinx_docalc.notation.syntax import Relation, Step, Unreadable
+from sphinx_docalc.report.document import Math
+
+Highlight = Callable[[str], str]
+
+# In characters of plain notation. A longer formula is set in pieces, since MathJax 3 breaks no lines.
+LONGEST_UNBROKEN = 44
+_TOKENS = re.compile(r"\\[a-zA-Z]+|\\.|.", re.DOTALL)
+_OPENS, _CLOSES = ("{", "(", "[", r"\left"), ("}", ")", "]", r"\right")
+
+
+def start_words(start: Formula | Unreadable, graph: Graph | None) -> Words:
+    if isinstance(start, Unreadable):
+        return (Verbatim(start.text),)
+    return _displayed(plain(start, graph), latex(start, graph))
+
+
+def step_words(left: Formula | Unreadable, step: Step, graph: Graph | None, highlight: Highlight) -> Words:
+    sign, right = Math(plain(step.relation), "{}" + latex(step.relation)), step.right
+    if isinstance(right, Unreadable):
+        return (sign, " ", Verbatim(right.text))
+    changed = set()
+    if step.relation is Relation.EQUAL and not isinstance(left, Unreadable):
+        changed = {*map(_meaning, _terms(right))} - {*map(_meaning, _terms(left))}
+
+    def mark(term: Formula, written: str) -> str:
+        return highlight(written) if _meaning(term) in changed else written
+
+    return _displayed(f"{sign.plain} {plain(right, graph)}", f"{sign.latex} {latex(right, graph, mark=mark)}")
+
+
+def _terms(formula: Formula) -> Iterator[Formula]:
+    """The probabilities and expectations that a reader sees."""
+    if isinstance(formula, Probability | Named) or (
+        isinstance(formula, Expectation) and not formula.subscripted
+    ):
+        yield formula
+    else:
+        for part in parts(formula):
+            yield from _terms(part)
+
+
+def _meaning(term: Formula) -> Hashable:
+    """A term whose conditions were only reordered hasn't changed."""
+    if isinstance(term, Probability):
+        return frozenset(term.outcomes), frozenset(term.actions), frozenset(term.conditions)
+    return term
+
+
+def _displayed(text: str, tex: str) -> Words:
+    first, *rest = _factors(tex) if len(text) > LONGEST_UNBROKEN else [tex]
+    pieces = (piece for each in rest for piece in (" ", Math("", rf"\displaystyle {each}")))
+    return (Math(text, rf"\displaystyle {first}"), *pieces)
+
+
+def _factors(tex: str) -> Iterator[str]:
+    """Splits at the spaces that follow a whole term, outside all brackets."""
+    depth, start, term_ended = 0, 0, False
+    for token in _TOKENS.finditer(tex):
+        if token[0] in (" ", r"\,") and term_ended:
+            yield tex[start : token.start()]
+            start = token.end()
+        depth += (token[0] in _OPENS) - (token[0] in _CLOSES)
+        term_ended = depth == 0 and token[0] in _CLOSES
+    yield tex[start:]

@@ -1,0 +1,106 @@
+"""What a block shows, whatever it is written in. HTML, LaTeX and plain nodes are made from these."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from sphinx_docalc.project.declarations import Key
+from sphinx_docalc.project.verdicts import Status
+from sphinx_docalc.report.document import Explanation, Math, Mention
+
+COMMENT_LABEL = "author's note, not checked"
+
+
+@dataclass(frozen=True)
+class Verbatim:
+    """Source text that couldn't be read."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Pointer:
+    text: str
+    target: Key
+
+
+Words = tuple[str | Math | Mention | Verbatim | Pointer, ...]
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What the reader may choose in an exercise, and what they are then told."""
+
+    label: Words
+    tone: Literal["right", "wrong", "neutral"]
+    response: str
+    evidence: Explanation
+
+
+@dataclass(frozen=True)
+class Line:
+    """A step, a claim or an error. Without a status it bears no mark."""
+
+    statement: Words
+    status: Status | None
+    reason: Words = ()
+    evidence: Explanation = ()
+    comment: str = ""
+    # The evidence is in view from the start, and is printed.
+    unfolded: bool = False
+    # Reasons to choose from. They stand in for `reason`, `evidence` and `comment`, which are the answer.
+    quiz: tuple[Answer, ...] = ()
+    # In a flawed block: what the reader is told on picking this step.
+    if_picked: Answer | None = None
+
+    @property
+    def failed(self) -> bool:
+        return self.status not in (None, Status.VERIFIED)
+
+    @property
+    def mark(self) -> str:
+        if self.status is None:
+            return ""
+        return f"{'?' if self.status is Status.UNPROVED else '✗'} {self.status}" if self.failed else "✓"
+
+
+@dataclass(frozen=True)
+class Steps:
+    """A chain. Its lines start with their relations, which are aligned."""
+
+    start: Words
+    lines: tuple[Line, ...]
+    # The first formula is too long to stand beside the first step.
+    stacked: bool = False
+
+
+@dataclass(frozen=True)
+class Note:
+    tone: Literal["good", "bad", "caution", "plain", "aside"]
+    words: Words
+
+
+@dataclass(frozen=True)
+class Card:
+    kind: str
+    title: str = ""
+    name: str = ""
+    task: str = ""
+    intro: Explanation = ()
+    body: tuple[Steps | Line, ...] = ()
+    notes: tuple[Note, ...] = ()
+
+    @property
+    def lines(self) -> list[Line]:
+        return [line for part in self.body for line in (part.lines if isinstance(part, Steps) else (part,))]
+
+    @property
+    def answers(self) -> list[Line]:
+        """Where nothing folds, an exercise's answers follow it."""
+        answers = []
+        for number, line in enumerate(self.lines, 1):
+            if line.quiz:
+                answers.append(Line((f"Step {number}: ", *line.reason), None, comment=line.comment))
+            elif (picked := line.if_picked) and picked.tone == "right":
+                words = (f"Step {number} is ", *picked.label, ".")
+                answers.append(Line(words, None, evidence=picked.evidence, unfolded=True))
+        return answers
