@@ -1,11 +1,12 @@
 """Checked derivations as HTML that a notebook shows with no style sheet."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from html import escape
 
 from sphinx_docalc.figures.escaping import as_text
 from sphinx_docalc.graphs.graph import Graph
-from sphinx_docalc.kernel.formula import Formula
+from sphinx_docalc.kernel.formula import Formula, Named, Number
 from sphinx_docalc.notation.syntax import Unreadable
 from sphinx_docalc.project.outcomes import CheckedChain, CheckedDerivation, Outcome
 from sphinx_docalc.project.verdicts import Verdict
@@ -39,7 +40,7 @@ def outcome_html(outcome: Outcome) -> str:
 
 def _rows(checked: CheckedChain, graph: Graph | None) -> Iterator[str]:
     chain = checked.chain
-    name = () if chain.name is None else phrase(math(Named(chain.name, Number(0)), graph), " = ")
+    name = () if chain.name is None else phrase(math(Named(chain.name, Number(Fraction(0))), graph), " = ")
     yield _row(_inline(phrase(name, _formula(chain.start, graph))), "")
     for each in checked.steps:
         line = phrase(math(each.step.relation), " ", _formula(each.step.right, graph))

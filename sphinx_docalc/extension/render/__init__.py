@@ -8,7 +8,8 @@ from typing import Any
 from docutils import nodes
 from sphinx.application import Sphinx
 
-from sphinx_docalc.extension.render.cards import card_for, inline_lines, scene_of
+from sphinx_docalc.extension.domain import DoDomain
+from sphinx_docalc.extension.render.cards import card_for, inline_line, scene_of
 from sphinx_docalc.extension.render.context import Context
 from sphinx_docalc.extension.render.html import HtmlWriter
 from sphinx_docalc.extension.render.index import index_cards
@@ -34,13 +35,14 @@ def render(outcome: Outcome, declaration: Declaration, context: Context) -> list
     block = declaration.block
     if block.kind is Kind.REF and isinstance(outcome.content, Key):
         return [context.link(outcome.content, nodes.Text(block.name or ""))]
+    about = outcome.setting_key and DoDomain.of(context.builder.env).entry(outcome.setting_key).block.name
     if context.inline:
-        return _writer(context, outcome.cites).inline(inline_lines(outcome, block))
+        return _writer(context, outcome.cites).inline(inline_line(outcome, block, about))
     shown: list[nodes.Node] = []
     if not context.nofigure and (scene := scene_of(outcome)):
         shown += _writer(context, outcome.cites).picture(scene)
     writer = _writer(context, outcome.cites)
-    if card := card_for(outcome, block, writer.highlight):
+    if card := card_for(outcome, block, about, writer.highlight):
         shown += writer.card(card)
     return shown
 

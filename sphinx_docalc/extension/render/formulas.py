@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Hashable, Iterator
+from fractions import Fraction
 
 from sphinx_docalc.extension.render.view import Verbatim, Words
 from sphinx_docalc.graphs.graph import Graph
-from sphinx_docalc.kernel.formula import Expectation, Formula, Named, Probability, parts
+from sphinx_docalc.kernel.formula import Expectation, Formula, Named, Number, Probability, parts
 from sphinx_docalc.notation.printer import latex, plain
-from sphinx_docalc.notation.syntax import Relation, Step, Unreadable
+from sphinx_docalc.notation.syntax import Chain, Relation, Step, Unreadable
 from sphinx_docalc.report.document import Math
 
 Highlight = Callable[[str], str]
@@ -21,7 +22,44 @@ _OPENS, _CLOSES = ("{", "(", "[", r"\left"), ("}", ")", "]", r"\right")
 def start_words(start: Formula | Unreadable, graph: Graph | None) -> Words:
     if isinstance(start, Unreadable):
         return (Verbatim(start.text),)
-    return _displayed(plain(start, graph), latex(start, graph))
+    return _pieces(plain(start, graph), latex(start, graph))
+
+
+def name_words(name: str, graph: Graph | None) -> Words:
+    return start_words(_named(name), graph)
+
+
+def chain_words(chain: Chain, graph: Graph | None, *, displayed: bool) -> Words:
+    """A whole chain in a row, which may wrap before each relation."""
+    sides = [(None, chain.start), *((step.relation, step.right) for step in chain.steps)]
+    if chain.name is not None:
+        sides[:1] = [(None, _named(chain.name)), (Relation.EQUAL, chain.start)]
+    return _in_a_row(sides, graph, displayed=displayed)
+
+
+def result_words(chain: Chain, graph: Graph | None) -> Words:
+    """Only the ends of a chain, if they are equal."""
+    if any(step.relation is not Relation.EQUAL for step in chain.steps):
+        return chain_words(chain, graph, displayed=False)
+    return _in_a_row([(None, chain.start), (Relation.EQUAL, chain.steps[-1].right)], graph, displayed=False)
+
+
+def _named(name: str) -> Named:
+    return Named(name, Number(Fraction(0)))
+
+
+def _in_a_row(
+    sides: list[tuple[Relation | None, Formula | Unreadable]], graph: Graph | None, *, displayed: bool
+) -> Words:
+    words: Words = ()
+    for relation, side in sides:
+        text, tex = (f"{plain(relation)} ", f"{{}}{latex(relation)} ") if relation else ("", "")
+        words += (" ",) * bool(relation)
+        if isinstance(side, Unreadable):
+            words += (text, Verbatim(side.text))
+        else:
+            words += _pieces(text + plain(side, graph), tex + latex(side, graph), displayed=displayed)
+    return words
 
 
 def step_words(left: Formula | Unreadable, step: Step, graph: Graph | None, highlight: Highlight) -> Words:
@@ -35,7 +73,7 @@ def step_words(left: Formula | Unreadable, step: Step, graph: Graph | None, high
     def mark(term: Formula, written: str) -> str:
         return highlight(written) if _meaning(term) in changed else written
 
-    return _displayed(f"{sign.plain} {plain(right, graph)}", f"{sign.latex} {latex(right, graph, mark=mark)}")
+    return _pieces(f"{sign.plain} {plain(right, graph)}", f"{sign.latex} {latex(right, graph, mark=mark)}")
 
 
 def _terms(formula: Formula) -> Iterator[Formula]:
@@ -56,10 +94,11 @@ def _meaning(term: Formula) -> Hashable:
     return term
 
 
-def _displayed(text: str, tex: str) -> Words:
+def _pieces(text: str, tex: str, *, displayed: bool = True) -> Words:
+    style = r"\displaystyle " * displayed
     first, *rest = _factors(tex) if len(text) > LONGEST_UNBROKEN else [tex]
-    pieces = (piece for each in rest for piece in (" ", Math("", rf"\displaystyle {each}")))
-    return (Math(text, rf"\displaystyle {first}"), *pieces)
+    pieces = (piece for each in rest for piece in (" ", Math("", style + each)))
+    return (Math(text, style + first), *pieces)
 
 
 def _factors(tex: str) -> Iterator[str]:

@@ -65,6 +65,7 @@ class HtmlWriter(Writer):
         close = f'<{button} class="docalc-close" popovertargetaction="hide" aria-label="Close">×</button>'
         heading = self._tag("p", "sentence", f"<strong>{self._words(line.statement)}</strong>")
         evidence = close + heading + self._explanation(line.evidence) + self._comment(line)
+        evidence += self._tag("p", "caption", self._words(line.small_print))
         return (
             f'<{button} class="docalc-mark" title="{label}" aria-label="{label}">{line.mark}</button>'
             + self._tag("span", "popover docalc-fold", evidence, f' id="{name}" popover="auto"')

@@ -47,7 +47,7 @@ class LatexWriter(Writer):
 
     def card(self, card: Card) -> list[nodes.Node]:
         parts = [r"\begin{docalccard}"]
-        if card.title:
+        if card.title or card.name:
             parts.append(_command("header", *map(self._text, (card.title, card.name, card.task))))
         parts.append(self._explanation(card.intro))
         for part in card.body:

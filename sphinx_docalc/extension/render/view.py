@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from sphinx_docalc.project.declarations import Key
-from sphinx_docalc.project.verdicts import Status
+from sphinx_docalc.project.verdicts import Status, Verdict
 from sphinx_docalc.report.document import Explanation, Math, Mention
 
 COMMENT_LABEL = "author's note, not checked"
@@ -38,10 +38,10 @@ class Answer:
 
 @dataclass(frozen=True)
 class Line:
-    """A step, a claim or an error. Without a status it bears no mark."""
+    """A step, a claim or an error. Without a verdict it bears no mark."""
 
     statement: Words
-    status: Status | None
+    verdict: Verdict | None
     reason: Words = ()
     evidence: Explanation = ()
     comment: str = ""
@@ -51,6 +51,12 @@ class Line:
     quiz: tuple[Answer, ...] = ()
     # In a flawed block: what the reader is told on picking this step.
     if_picked: Answer | None = None
+    # For a claim in a sentence: what a card would have at its foot.
+    small_print: Words = ()
+
+    @property
+    def status(self) -> Status | None:
+        return self.verdict.status if self.verdict else None
 
     @property
     def failed(self) -> bool:

@@ -1,0 +1,99 @@
+"""What each kind of checked block shows."""
+
+from dataclasses import replace
+
+from sphinx_docalc.extension.render.formulas import Highlight
+from sphinx_docalc.extension.render.lines import Lines, failures, judged
+from sphinx_docalc.extension.render.notes import ending_notes, provisos, small_print, tally
+from sphinx_docalc.extension.render.view import Card, Line, Note, Pointer, Steps, Verbatim, Words
+from sphinx_docalc.figures.scene import Scene
+from sphinx_docalc.graphs.graph import Cut, Graph
+from sphinx_docalc.models.model import Model
+from sphinx_docalc.notation.claim_syntax import Family
+from sphinx_docalc.project.declarations import Block, Kind
+from sphinx_docalc.project.outcomes import CheckedClaims, CheckedDerivation, Outcome, vocabulary
+from sphinx_docalc.project.verdicts import worst
+from sphinx_docalc.report.family_words import describe_family
+from sphinx_docalc.report.model_words import describe_model
+from sphinx_docalc.report.phrases import capitalised, math
+
+# Of a block that can't be read, the page repeats this many characters.
+LONGEST_QUOTE = 200
+
+
+def scene_of(outcome: Outcome) -> Scene | None:
+    if isinstance(outcome.content, Graph):
+        return Scene(outcome.content)
+    if isinstance(outcome.content, Cut) and isinstance(outcome.setting, Graph):
+        return Scene(outcome.setting, outcome.content)
+    return None
+
+
+def card_for(outcome: Outcome, block: Block, setting_name: str | None, highlight: Highlight) -> Card | None:
+    """None if there is nothing to say, as of a graph that could be read."""
+    card = Card(block.kind.value, block.kind.value.capitalize(), block.name or "")
+    lines = Lines(_vocabulary(outcome), highlight)
+    match outcome.content:
+        case CheckedDerivation() as derivation:
+            card = _derivation(card, outcome, derivation, block, lines)
+        case CheckedClaims(claims):
+            card = Card(card.kind, body=tuple(map(lines.claim, claims)))
+        case Family() as family:
+            card = replace(card, title="Family of graphs", intro=describe_family(family))
+        case Model() as model:
+            card = replace(card, intro=describe_model(model), notes=_fit(outcome, block))
+        case _ if outcome.ok:
+            return None
+    quoted = _quoted(block) if outcome.content is None or block.kind is Kind.IDENTIFY else ()
+    card = replace(card, body=(*card.body, *failures(outcome.verdicts, card.lines, quoted)))
+    cautions = (Note("caution", capitalised(each)) for each in provisos(outcome))
+    aside = small_print(outcome, setting_name) if outcome.content else ()
+    return replace(card, notes=(*card.notes, *[Note("aside", aside)] * bool(aside), *cautions))
+
+
+def inline_line(outcome: Outcome, block: Block, setting_name: str | None) -> Line:
+    """A role. Its provisos stand beside it, since a printed page can't open its evidence."""
+    claims = outcome.content.claims if isinstance(outcome.content, CheckedClaims) else ()
+    if len(claims) == 1:
+        line = Lines(_vocabulary(outcome)).claim(claims[0], in_sentence=True)
+    else:
+        line = judged(_quoted(block), worst(outcome.verdicts))
+    reason = tuple(piece for each in provisos(outcome) for piece in ("; ", *each))[1:]
+    return replace(line, reason=reason, small_print=small_print(outcome, setting_name))
+
+
+def _derivation(
+    card: Card, outcome: Outcome, derivation: CheckedDerivation, block: Block, lines: Lines
+) -> Card:
+    # An exercise that doesn't work as one shows all its verdicts, for the author to mend it.
+    lines = replace(lines, flawed=block.flawed and outcome.ok)
+    body: list[Steps | Line] = [
+        Line(("Assume ", math(each, lines.graph)), None, ("not checked",)) for each in derivation.assumptions
+    ]
+    body += (part for chain in derivation.chains for part in lines.chain(chain))
+    card = replace(card, title="Derivation", body=tuple(body))
+    if block.flawed:
+        task = "Which step is wrong?" if lines.flawed else ""
+        return replace(card, kind="flawed", title="Flawed on purpose", task=task)
+    if block.kind is Kind.IDENTIFY:
+        card = replace(card, title="Derivation, found automatically" if body else "Query")
+    elif any(line.quiz for line in card.lines):
+        card = replace(card, title="Quiz", task="What justifies each step?")
+    steps = [line.verdict for line in card.lines if line.verdict]
+    count = tally(steps if outcome.ok else [*outcome.verdicts], "step")
+    return replace(card, notes=(count, *ending_notes(outcome, derivation)))
+
+
+def _fit(outcome: Outcome, block: Block) -> tuple[Note, ...]:
+    if not (outcome.ok and block.graph and block.graph in outcome.cites):
+        return ()
+    return (Note("good", ("Fits graph ", Pointer(block.graph, outcome.cites[block.graph]))),)
+
+
+def _vocabulary(outcome: Outcome) -> Graph | None:
+    return vocabulary(outcome.setting) if outcome.setting else None
+
+
+def _quoted(block: Block) -> Words:
+    text = " ".join((block.body.strip() or block.name or "").split())
+    return (Verbatim(text[:LONGEST_QUOTE] + "…" * (len(text) > LONGEST_QUOTE)),) if text else ()

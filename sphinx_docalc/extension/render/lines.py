@@ -1,0 +1,103 @@
+"""Steps, claims and errors as lines of a card."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from sphinx_docalc.extension.render.exercises import as_suspect, quiz_answers
+from sphinx_docalc.extension.render.formulas import (
+    Highlight,
+    chain_words,
+    name_words,
+    start_words,
+    step_words,
+)
+from sphinx_docalc.extension.render.view import Line, Steps, Verbatim, Words
+from sphinx_docalc.graphs.graph import Graph
+from sphinx_docalc.notation.claim_syntax import FormulaClaim
+from sphinx_docalc.notation.syntax import Citation, Reason, Relation, Step, Unreadable
+from sphinx_docalc.project.outcomes import CheckedChain, CheckedClaim, CheckedStep
+from sphinx_docalc.project.verdicts import Verdict
+from sphinx_docalc.report.claim_words import claim_phrase
+from sphinx_docalc.report.document import Math
+from sphinx_docalc.report.phrases import Part, capitalised, listed, math, phrase
+from sphinx_docalc.report.verdicts import MEANINGS, citation_phrase, explain, summary
+
+# In characters of plain notation. A longer first formula gets a row to itself.
+LONGEST_START = 22
+DEFINITION = ("definition",)
+
+
+def judged(statement: Words, verdict: Verdict, comment: str = "") -> Line:
+    """The only way in which a line gets a mark."""
+    reason = summary(verdict) if verdict.verified else ()
+    return Line(statement, verdict, reason, explain(verdict), comment, unfolded=not verdict.verified)
+
+
+def failures(verdicts: Iterable[Verdict], shown: Iterable[Line], statement: Words = ()) -> list[Line]:
+    """A line for each failure that has none yet, so that none can be left off the page."""
+    seen = [line.verdict for line in shown]
+    missing = (each for each in verdicts if not each.verified and each not in seen)
+    return [judged(statement or capitalised(MEANINGS[each.status]), each) for each in missing]
+
+
+@dataclass(frozen=True)
+class Lines:
+    """Makes the lines of one block. In a `flawed` one, no step gives away its verdict."""
+
+    graph: Graph | None
+    highlight: Highlight = str
+    flawed: bool = False
+
+    def chain(self, checked: CheckedChain) -> Iterator[Steps | Line]:
+        chain = checked.chain
+        start, lines = start_words(chain.start, self.graph), [*map(self._step, checked.steps)]
+        if isinstance(chain.start, Unreadable) and (errors := failures(checked.verdicts, lines, start)):
+            yield from errors
+            start = ()
+        elif chain.name is not None:
+            defining = Step(Relation.EQUAL, chain.start, Reason(), chain.place)
+            lines.insert(0, Line(step_words(chain.start, defining, self.graph, str), None, DEFINITION))
+            start = name_words(chain.name, self.graph)
+        if lines:
+            width = sum(len(each.plain) if isinstance(each, Math) else LONGEST_START for each in start)
+            yield Steps(start, tuple(lines), stacked=not 0 < width <= LONGEST_START)
+
+    def claim(self, checked: CheckedClaim, *, in_sentence: bool = False) -> Line:
+        claim, comment = checked.claim, ""
+        statement: Words
+        if isinstance(claim, Unreadable):
+            statement = (Verbatim(claim.text),)
+        elif isinstance(claim, FormulaClaim):
+            denial = ("it is not true that " if in_sentence else "It is not true that ",) * claim.denied
+            statement = (*denial, *chain_words(claim.chain, self.graph, displayed=not in_sentence))
+            comment = "; ".join(filter(None, map(_comment, claim.chain.steps)))
+        else:
+            words = claim_phrase(claim, self.graph)
+            statement = words if in_sentence else capitalised(words)
+        return judged(statement, checked.verdict, comment)
+
+    def _step(self, checked: CheckedStep) -> Line:
+        step = checked.step
+        line = judged(
+            step_words(checked.left, step, self.graph, self.highlight), checked.verdict, _comment(step)
+        )
+        if self.flawed or line.failed:
+            line = replace(line, reason=self._cited(step.reason))
+        if self.flawed:
+            return as_suspect(line, checked.verdict)
+        return replace(line, quiz=quiz_answers(checked.choices)) if checked.choices else line
+
+    def _cited(self, reason: Reason | Unreadable) -> Words:
+        """What the author wrote, where that isn't what justifies the step."""
+        if isinstance(reason, Unreadable):
+            return (Verbatim(reason.text),)
+        stated: list[Part] = [
+            phrase("not " * each.denied, math(each.separation, self.graph)) for each in reason.separations
+        ]
+        stated += (math(each, self.graph) for each in reason.equations)
+        cited = phrase("by ", citation_phrase(reason.citation)) if reason.citation != Citation() else ()
+        return phrase(cited, ", " * bool(cited), "since ", listed(stated)) if stated else cited
+
+
+def _comment(step: Step) -> str:
+    return step.reason.comment if isinstance(step.reason, Reason) else ""
