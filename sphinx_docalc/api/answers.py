@@ -9,7 +9,7 @@ from sphinx_docalc.api.graphs import Graph, as_graph, clean_text
 from sphinx_docalc.errors import InvalidInput, WorkLimit
 from sphinx_docalc.graphs import graph as core
 from sphinx_docalc.kernel.hedge import Hedge
-from sphinx_docalc.notation.printer import latex, plain, source
+from sphinx_docalc.notation.printer import LATEX, PLAIN, latex, plain, source
 from sphinx_docalc.notation.syntax import Derivation, Unreadable
 from sphinx_docalc.project.evidence import Identified, NotIdentifiable
 from sphinx_docalc.project.identification import identify_text

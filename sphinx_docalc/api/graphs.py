@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.graphs import graph as core
+from sphinx_docalc.notation.graph_printer import graph_source
 from sphinx_docalc.notation.graph_text import read_graph
 
 if TYPE_CHECKING:
