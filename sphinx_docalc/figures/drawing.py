@@ -34,7 +34,7 @@ class Stroke:
 
 @dataclass(frozen=True, eq=False)
 class Drawing:
-    """`strokes` has the directed and then the bidirected edges, in the graph's order."""
+    """All is in the graph's order, and `strokes` has the directed edges before the bidirected ones."""
 
     boxes: Mapping[str, Box]
     letterings: Mapping[str, Lettering]
@@ -88,7 +88,7 @@ def draw(graph: Graph) -> Drawing:
 def _arrange(graph: Graph, sizes: Mapping[str, complex]) -> tuple[Boxes, list[Curve]]:
     placed = place(graph, sizes)
     for spread in SPREADS:
-        boxes = {node: Box(box.centre * spread, box.size) for node, box in placed.items()}
+        boxes = {node: Box(placed[node].centre * spread, size) for node, size in sizes.items()}
         if (curves := route(graph, boxes)) is not None:
             return boxes, curves
     # Every edge has a way across a ring that is wide enough.

@@ -4,6 +4,7 @@ from cmath import rect, tau
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import combinations
+from statistics import median
 
 from sphinx_docalc.figures.routing import is_clear
 from sphinx_docalc.figures.shapes import Box, corners, segments_cross
@@ -12,6 +13,8 @@ from sphinx_docalc.graphs.graph import Edge, Graph, Nodes
 
 # The room between neighbouring nodes, for an arrow.
 GAP = 50.0
+# A node moves this far at most to line up with others. It is under half the room between any two.
+SLIP = 12.0
 PIXELS_PER_INCH = 72
 
 Sizes = Mapping[str, complex]
@@ -28,7 +31,26 @@ def place(graph: Graph, sizes: Sizes) -> Boxes:
             best, fewest = boxes, flaws
         if fewest <= 1:
             break
-    return best
+    return _lined_up(best)
+
+
+def _lined_up(boxes: Boxes) -> Boxes:
+    """An arrow that is almost level or upright looks like a slip, so nodes that are nearly in line move into it."""
+    across = _snapped(box.centre.real for box in boxes.values())
+    down = _snapped(box.centre.imag for box in boxes.values())
+    return {
+        node: Box(complex(across[box.centre.real], down[box.centre.imag]), box.size)
+        for node, box in boxes.items()
+    }
+
+
+def _snapped(coordinates: Iterable[float]) -> dict[float, float]:
+    groups: list[list[float]] = []
+    for each in sorted(coordinates):
+        if not groups or each - groups[-1][0] >= SLIP:
+            groups.append([])
+        groups[-1].append(each)
+    return {each: median(group) for group in groups for each in group}
 
 
 def ring(sizes: Sizes, spread: float) -> Boxes:

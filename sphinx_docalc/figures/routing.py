@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
-from sphinx_docalc.figures.shapes import Box, Curve, segments_cross, unit
+from sphinx_docalc.figures.shapes import Box, Curve, corners, segments_cross, unit
 from sphinx_docalc.graphs.graph import Edge, Graph
 
 CLEARANCE = 7.0
@@ -57,7 +57,10 @@ def _best_arc(edge: Edge, boxes: Mapping[str, Box], drawn: Sequence[Line], *, ri
         cost = effort + COST_OF_SAGGING * (side.imag if rises else -side.imag) + COST_OF_SAGGING
         cost += COST_OF_FACING_INWARDS * ((outwards / side).real < -1)
         if cost < least and is_clear(line := arc.points(), edge, boxes):
-            cost += _clutter(line, drawn)
+            for clutter in _clutter(line, drawn):
+                cost += clutter
+                if cost >= least:
+                    break
             if cost < least:
                 best, least = arc, cost
     return best
@@ -78,17 +81,22 @@ def _arcs(one: Box, other: Box) -> Iterator[tuple[float, complex, Curve]]:
                 yield awkwardness + bend, side, Curve(start, first, second, end)
 
 
-def _clutter(line: Line, drawn: Sequence[Line]) -> float:
-    """The cost of crossing other edges, and of running so close to one that they blur."""
-    cost = 0
+def _clutter(line: Line, drawn: Sequence[Line]) -> Iterator[float]:
+    """The costs of crossing other edges, and of running so close to one that they blur."""
+    low, high = corners(line)
     for other in drawn:
-        crosses = any(segments_cross(a, b, c, d) for c, d in pairwise(other) for a, b in pairwise(line))
-        cost += COST_OF_CROSSING * crosses
+        near = (
+            (c, d)
+            for c, d in pairwise(other)
+            if not (c.real < low.real > d.real or c.real > high.real < d.real)
+            and not (c.imag < low.imag > d.imag or c.imag > high.imag < d.imag)
+        )
+        if any(segments_cross(a, b, c, d) for c, d in near for a, b in pairwise(line)):
+            yield COST_OF_CROSSING
         for end in (0, -1):
             for other_end in (0, -1):
                 if line[end] == other[other_end]:
-                    cost += COST_OF_CROWDING * (abs(_heading(line, end) - _heading(other, other_end)) < 0.2)
-    return cost
+                    yield COST_OF_CROWDING * (abs(_heading(line, end) - _heading(other, other_end)) < 0.2)
 
 
 def _heading(line: Line, end: int) -> complex:

@@ -25,7 +25,10 @@ def corners(points: Iterable[complex]) -> tuple[complex, complex]:
 
 def segments_cross(a: complex, b: complex, c: complex, d: complex) -> bool:
     """Whether ab and cd cross. Segments that share an end don't."""
-    return cross(b - a, c - a) * cross(b - a, d - a) < 0 and cross(d - c, a - c) * cross(d - c, b - c) < 0
+    one, other = (b - a).conjugate(), (d - c).conjugate()
+    if (one * (c - a)).imag * (one * (d - a)).imag >= 0:
+        return False
+    return (other * (a - c)).imag * (other * (b - c)).imag < 0
 
 
 @dataclass(frozen=True, slots=True)

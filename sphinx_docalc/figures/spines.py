@@ -19,13 +19,13 @@ def spines(graph: Graph) -> Iterator[Nodes]:
     longest = _longest_paths(graph)
     ends = [node for node in longest if node == OUTCOME and len(longest[node]) > 1] or [*longest]
     whole = max((longest[node] for node in ends), key=len, default=())
-    if len(whole) < 2 or (whole[-1] != OUTCOME and not _is_backbone(whole, graph)):
+    if len(whole) < 2 or (whole[-1] != OUTCOME and not _is_backbone(whole, graph)) or _has_twin(whole, graph):
         return
     initials = [node.rstrip("_0123456789") for node in whole[:-1]]
     treatment = next((initials.index(letter) for letter in TREATMENTS if letter in initials), len(whole) - 2)
-    # Nodes before the treatment leave the row if they, or any after them, are common causes.
-    forks = [index for index in range(treatment) if len(graph.children([whole[index]])) > 1]
-    trimmed = whole[max(forks, default=-1) + 1 :]
+    # The nodes before the treatment leave the row if one of them is a common cause.
+    forks = any(len(graph.children([node])) > 1 for node in whole[:treatment])
+    trimmed = whole[treatment:] if forks else whole
     if len(trimmed) == 3 and (trimmed[0], trimmed[2]) in graph.directed:
         yield trimmed[::2]
     yield trimmed
@@ -38,6 +38,17 @@ def _is_backbone(path: Nodes, graph: Graph) -> bool:
     observed = len(graph.nodes) - len(graph.latent)
     touched = all(one in path or other in path for one, other in graph.directed)
     return touched and (len(path) > 2 or len(path) == observed)
+
+
+def _has_twin(path: Nodes, graph: Graph) -> bool:
+    """Two nodes with the same parents and children belong side by side, as in a fork or a diamond."""
+
+    def role(node: str) -> tuple[int, ...]:
+        masks, bit = graph.masks, graph.bits[node]
+        return masks.parents[bit], masks.children[bit], node in graph.latent
+
+    on_path = {role(node) for node in path}
+    return any(role(node) in on_path for node in graph.nodes if node not in path)
 
 
 def _longest_paths(graph: Graph) -> dict[str, Nodes]:
