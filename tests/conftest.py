@@ -2,7 +2,10 @@
 
 import json
 import os
+import re
 import shutil
+import subprocess
+import sys
 from dataclasses import dataclass
 from io import StringIO
 from pathlib import Path
@@ -24,6 +27,16 @@ class Build:
     def read(self, name):
         return (self.output / name).read_text("utf-8")
 
+    @property
+    def failures(self):
+        """The file's name, the line and the status of each failure in the log."""
+        found = re.findall(r"([^/\\\n]+):(\d+): ERROR: (false|miscited|unproved|invalid):", self.log)
+        return [(file, int(line), status) for file, line, status in found]
+
+    @property
+    def files(self):
+        return files_in(self.output)
+
 
 @dataclass
 class Call:
@@ -38,6 +51,10 @@ class Call:
     @property
     def verdicts(self):
         return [(result["file"], result["line"], result["status"]) for result in self.results]
+
+    @property
+    def failures(self):
+        return [verdict for verdict in self.verdicts if verdict[2] != "verified"]
 
 
 class Project:
@@ -57,6 +74,11 @@ class Project:
                     content if isinstance(content, bytes) else dedent(content).lstrip("\n").encode()
                 )
         return self
+
+    def at(self, name, text):
+        """The file's name, and the number of its first line that has this text."""
+        lines = (self.folder / name).read_text("utf-8").split("\n")
+        return name, next(number for number, line in enumerate(lines, 1) if text in line)
 
     def build(self, builder="html", *, output=None, jobs=0, **settings):
         """As plain sphinx-build does. It first adds a conf.py and an index page if there are none."""
@@ -103,6 +125,19 @@ def _own_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("DOCALC_CACHE", str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+def files_in(folder):
+    """The bytes of each file under a folder, by its relative path."""
+    paths = (path for path in sorted(folder.rglob("*")) if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
+def python(*arguments, **environment):
+    """Runs Python in a new process, and gives a `Call`."""
+    command = [sys.executable, *map(str, arguments)]
+    run = subprocess.run(command, env=os.environ | environment, capture_output=True, encoding="utf-8")
+    return Call(run.returncode, run.stdout, run.stderr)
 
 
 def require(*programs):
