@@ -102,6 +102,8 @@ def open_path(graph: Graph, separation: Separation) -> Path | None:
 
 def directed_path(graph: Graph, sources: Nodes, targets: Nodes, cut: Cut = Cut()) -> Path | None:
     """A shortest directed path from some source to some target, if there is one."""
+    if both := [node for node in sources if node in targets]:
+        return Path((both[0],), ())
     if set(targets).isdisjoint(graph.descendants(sources, cut)):
         return None
     hops = _hops(graph, cut)

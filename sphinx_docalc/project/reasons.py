@@ -4,30 +4,18 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from sphinx_docalc.graphs.graph import Graph
-from sphinx_docalc.graphs.paths import open_path
 from sphinx_docalc.kernel.formula import Equation
 from sphinx_docalc.kernel.moves import RuleUse
+from sphinx_docalc.notation.claim_syntax import Independence
 from sphinx_docalc.notation.syntax import Reason, StatedSeparation
+from sphinx_docalc.project.claim_checks import check_claim
 from sphinx_docalc.project.conditions import is_condition
-from sphinx_docalc.project.evidence import (
-    Assumes,
-    Connected,
-    Justified,
-    NonZero,
-    ReasonFails,
-    Separated,
-    WrongCondition,
-)
+from sphinx_docalc.project.evidence import Assumes, Justified, NonZero, ReasonFails, WrongCondition
 from sphinx_docalc.project.verdicts import Status, Verdict, worst
 
 
 def judge_separation(graph: Graph, stated: StatedSeparation) -> Verdict:
-    separation = stated.separation
-    if path := open_path(graph, separation):
-        verdict = Verdict(Status.FALSE, (Connected(graph, separation, path),))
-    else:
-        verdict = Verdict(Status.VERIFIED, (Separated(graph, separation),))
-    return verdict.denied() if stated.denied else verdict
+    return check_claim(graph, Independence.of(stated.separation, stated.denied))
 
 
 def with_stated(step: Verdict, stated: Iterable[tuple[Equation | StatedSeparation, Verdict]]) -> Verdict:

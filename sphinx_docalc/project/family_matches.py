@@ -1,0 +1,196 @@
+"""Which nodes a step means for the variables of a family's lemma.
+
+These are only guesses. Each has its conditions checked, and the lemma is then proved again.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import groupby, islice, product
+
+from sphinx_docalc.graphs.graph import Graph, Nodes
+from sphinx_docalc.kernel.formula import Formula, terms, variables
+from sphinx_docalc.kernel.meaning import roles
+from sphinx_docalc.kernel.rules import names
+from sphinx_docalc.notation.claim_syntax import Ancestry, Condition, Family, Independence, Instrument, Meets
+from sphinx_docalc.project.claim_checks import check_claim
+from sphinx_docalc.project.claim_clauses import condition_holds
+from sphinx_docalc.project.family_evidence import ConditionUnmet
+from sphinx_docalc.project.family_translation import Translation, numeric_variables
+from sphinx_docalc.project.verdicts import Status, Verdict
+
+MAX_GUESSES = 2_000
+MAX_MATCHES = 6
+# How many ways to share one term's nodes among variables are tried.
+_MAX_SHARINGS = 32
+
+_Set = frozenset[str]
+_Term = tuple[_Set, ...]
+"""The names in a term's outcomes, actions and conditions."""
+_Guess = tuple[_Set | None, ...]
+"""The nodes for each variable of the family, where they are known."""
+
+
+@dataclass(frozen=True)
+class Match:
+    family: Family
+    graph: Graph
+    translation: Translation
+
+    def translate(self, formula: Formula) -> Formula:
+        return self.translation.formula(formula)
+
+    @cached_property
+    def unmet(self) -> Condition | None:
+        translated = map(self.translation.statement, self.family.conditions)
+        return next((each for each in translated if not condition_holds(self.graph, each)), None)
+
+    @cached_property
+    def conditions(self) -> Verdict:
+        if self.unmet is None:
+            return Verdict(Status.VERIFIED)
+        unmet = ConditionUnmet(self.graph, (*self.translation.images.items(),), self.unmet)
+        return Verdict(Status.FALSE, (unmet, *check_claim(self.graph, self.unmet).evidence))
+
+
+def matches(
+    family: Family, lemma_formulas: Sequence[Formula], graph: Graph, step_formulas: Sequence[Formula]
+) -> Iterator[Match]:
+    """The matches that meet the conditions, likeliest first.
+
+    If none of the likeliest does, one of those comes before all others: it is what the author meant.
+    """
+    guesses = _guesses(family, tuple(lemma_formulas), graph.nodes, tuple(step_formulas))
+    room = MAX_MATCHES
+    for rank, translations in enumerate(guesses):
+        tried = [Match(family, graph, translation) for translation in translations]
+        met = [*islice((match for match in tried if match.unmet is None), room)]
+        yield from met if met or rank else tried[:1]
+        if not (room := room - len(met)):
+            return
+
+
+@lru_cache(maxsize=64)
+def _guesses(
+    family: Family, lemma: tuple[Formula, ...], nodes: Nodes, step: tuple[Formula, ...]
+) -> list[list[Translation]]:
+    """In groups that are equally likely."""
+    guesser = _Guesser(family, lemma, nodes, step)
+    complete = (each for guess in guesser.from_terms() for each in guesser.completed(guess))
+    scored = {
+        each: guesser.score(each) for each in islice(complete, MAX_GUESSES) if guesser.is_sensible(each)
+    }
+    ranked = sorted(scored, key=lambda each: (scored[each], guesser.namesakes(each)), reverse=True)
+    return [[*map(guesser.translation, group)] for _, group in groupby(ranked, scored.get)]
+
+
+def _terms(*formulas: Formula) -> list[_Term]:
+    each = (term for formula in formulas for term in terms(formula))
+    return [*dict.fromkeys(tuple(frozenset(names(role)) for role in roles(term)) for term in each)]
+
+
+class _Guesser:
+    def __init__(
+        self, family: Family, lemma: Sequence[Formula], nodes: Nodes, step: Sequence[Formula]
+    ) -> None:
+        self._family, self._variables = family, family.variables
+        self._single = numeric_variables(lemma)
+        self._ends, self._patterns = _terms(lemma[0], lemma[-1]), _terms(lemma[0], lemma[-1], *lemma)
+        self._targets = _terms(*step)
+        self._position = {node: at for at, node in enumerate(dict.fromkeys((*variables(*step), *nodes)))}
+        # Nodes that stand alike in every term most likely make up one set.
+        alike: dict[tuple[bool, ...], list[str]] = {}
+        for node in variables(*step):
+            alike.setdefault(tuple(node in role for term in self._targets for role in term), []).append(node)
+        self._groups = [*map(frozenset, alike.values())]
+
+    def from_terms(self) -> list[_Guess]:
+        """Ways to make terms of the lemma into terms of the step, the best first."""
+        nothing: _Guess = (None,) * len(self._variables)
+        found = {nothing: None}
+        for pattern in self._patterns:
+            pairs = product([guess for guess in found if None in guess], self._targets)
+            extended = (new for guess, target in pairs for new in self._unified(guess, pattern, target))
+            found |= dict.fromkeys(islice(extended, max(0, MAX_GUESSES - len(found))))
+        del found[nothing]
+        return sorted(found, key=lambda guess: (self.score(guess), -guess.count(None)), reverse=True)
+
+    def _unified(self, guess: _Guess, pattern: _Term, target: _Term) -> Iterator[_Guess]:
+        known = self._known(guess)
+        taken = frozenset[str]().union(*known.values())
+        options = []
+        for role, nodes in zip(pattern, target, strict=True):
+            fixed = frozenset[str]().union(*(known.get(variable, ()) for variable in role))
+            if nodes & taken != fixed:
+                return
+            unknown = [variable for variable in self._variables if variable in role and variable not in known]
+            options.append([*islice(self._sharings(nodes - fixed, unknown), _MAX_SHARINGS)])
+        for outcomes, actions, conditions in islice(product(*options), _MAX_SHARINGS):
+            yield tuple(map((known | outcomes | actions | conditions).get, self._variables))
+
+    def _sharings(self, nodes: _Set, among: list[str]) -> Iterator[dict[str, _Set]]:
+        few = len(among) ** len(nodes) <= _MAX_SHARINGS
+        parts = [frozenset([node]) for node in self._ordered(nodes)] if few else self._groups
+        parts = [part & nodes for part in parts if part & nodes]
+        for owners in product(among, repeat=len(parts)):
+            shared = dict.fromkeys(among, frozenset[str]())
+            for owner, part in zip(owners, parts, strict=True):
+                shared[owner] |= part
+            yield shared
+
+    def completed(self, guess: _Guess) -> Iterator[_Guess]:
+        """A variable that no term fixes may be any other node of the graph."""
+        if None not in guess:
+            yield guess
+            return
+        at, taken = guess.index(None), frozenset[str]().union(*self._known(guess).values())
+        variable = self._variables[at]
+        namesake = [frozenset([variable])] if variable in self._position else []
+        empty = [frozenset[str]()] if variable in self._family.sets else []
+        for nodes in dict.fromkeys(
+            (*namesake, *self._groups, *empty, *(frozenset([n]) for n in self._position))
+        ):
+            if taken.isdisjoint(nodes):
+                yield from self.completed((*guess[:at], nodes, *guess[at + 1 :]))
+
+    def is_sensible(self, guess: _Guess) -> bool:
+        """With an empty side, a condition would hold for no better reason than that."""
+        known = self._known(guess)
+        sides = (side for condition in self._family.conditions for side in _sides(condition))
+        return all(any(map(known.get, side)) for side in sides) and all(
+            len(known[variable]) == 1 for variable in self._single if variable in known
+        )
+
+    def score(self, guess: _Guess) -> tuple[int, int]:
+        """How many of the step's terms come from the lemma's ends, and how many from any line of it."""
+        known = self._known(guess)
+
+        def explained(patterns: list[_Term]) -> int:
+            images = {
+                tuple(frozenset[str]().union(*(known[variable] for variable in role)) for role in pattern)
+                for pattern in patterns
+                if all(role <= known.keys() for role in pattern)
+            }
+            return len(images.intersection(self._targets))
+
+        return explained(self._ends) + explained(self._patterns), -guess.count(frozenset())
+
+    def namesakes(self, guess: _Guess) -> int:
+        return sum(variable in nodes for variable, nodes in self._known(guess).items())
+
+    def translation(self, guess: _Guess) -> Translation:
+        return Translation({variable: self._ordered(nodes) for variable, nodes in self._known(guess).items()})
+
+    def _known(self, guess: _Guess) -> dict[str, _Set]:
+        return {name: nodes for name, nodes in zip(self._variables, guess, strict=True) if nodes is not None}
+
+    def _ordered(self, nodes: _Set) -> Nodes:
+        return tuple(sorted(nodes, key=self._position.__getitem__))
+
+
+def _sides(condition: Condition) -> tuple[Nodes, ...]:
+    match condition:
+        case Independence(one, other) | Ancestry(one, other) | Meets(_, one, other):
+            return one, other
+        case Instrument(instrument, treatment, outcome):
+            return instrument, treatment, outcome
