@@ -5,10 +5,10 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from sphinx_docalc.cli import WrongCall
-from sphinx_docalc.cli.application import Run, run_sphinx
 from sphinx_docalc.cli.notes import Notes, notes_to_build
 from sphinx_docalc.cli.pdf import TypesettingFailed, require_latex, typeset
 from sphinx_docalc.cli.publishing import files_in, publish
+from sphinx_docalc.cli.running import Run, run_sphinx
 from sphinx_docalc.cli.terminal import show_count, show_failures
 
 

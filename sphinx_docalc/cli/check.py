@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from sphinx_docalc.cli.application import CHECK, run_sphinx
+from sphinx_docalc.cli.application import CHECK
 from sphinx_docalc.cli.notes import notes_to_check
+from sphinx_docalc.cli.running import run_sphinx
 from sphinx_docalc.cli.terminal import show_count, show_failures
 from sphinx_docalc.report.results import Result, as_github, as_json
 

@@ -91,6 +91,7 @@ def _existing(path: Path) -> Path:
 
 
 def _folder_of(path: Path) -> Path:
+    """The nearest folder with a conf.py, else the outermost with an index page, else the path's own."""
     start = path if path.is_dir() else path.parent
     above = list(_folders_above(start))
     if _is_project(start):
@@ -108,6 +109,7 @@ def _folder_of(path: Path) -> Path:
 
 
 def _folders_above(folder: Path) -> Iterator[Path]:
+    """As far as the root of the repository."""
     while not (folder / ".git").exists() and not _is_commons(folder) and not _is_commons(folder.parent):
         folder = folder.parent
         yield folder
@@ -119,6 +121,7 @@ def _is_commons(folder: Path) -> bool:
 
 
 def _is_project(folder: Path, *, surely: bool = False) -> bool:
+    """A conf.py gets run. In a folder that nobody named, it must `surely` be Sphinx's."""
     conf = folder / "conf.py"
     if not os.path.isfile(conf):  # noqa: PTH113 (Path.is_file raises in a folder that is closed to us)
         return False
@@ -146,6 +149,7 @@ def _projects_in(folder: Path) -> Iterator[Path]:
 
 
 def _walk(folder: Path) -> Iterator[tuple[Path, list[str], list[str]]]:
+    """Like os.walk, but in order, and past hidden files, environments and built sites."""
     seen = set()
     for name, subfolders, names in os.walk(folder, followlinks=True):
         here = Path(name)

@@ -22,10 +22,10 @@ from starlette.routing import Mount, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 
 from sphinx_docalc.cli import WrongCall
-from sphinx_docalc.cli.application import run_sphinx
 from sphinx_docalc.cli.build import show_run
 from sphinx_docalc.cli.notes import Notes, notes_to_build
 from sphinx_docalc.cli.publishing import files_in, publish
+from sphinx_docalc.cli.running import run_sphinx
 
 _LOOPBACK = "127.0.0.1"
 _USUAL_PORT = 8000

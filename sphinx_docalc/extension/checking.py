@@ -16,7 +16,7 @@ from sphinx.util import logging
 from sphinx.util.matching import Matcher
 
 from sphinx_docalc.extension.domain import DoDomain
-from sphinx_docalc.extension.mentions import mentions
+from sphinx_docalc.extension.mentions import first_line_with_markup
 from sphinx_docalc.extension.version import code_version
 
 if TYPE_CHECKING:
@@ -90,12 +90,11 @@ def _shadowed_pages(app: Sphinx) -> Iterator[Result]:
     from sphinx_docalc.project.verdicts import Status
     from sphinx_docalc.report.results import Result
 
-    read = {file for page in DoDomain.of(app.env).pages.values() for file in page.files}
+    read = DoDomain.of(app.env).files_read()
     excluded = Matcher(app.config.exclude_patterns)
     for file in (name + suffix for name in sorted(app.env.found_docs) for suffix in app.config.source_suffix):
         path = Path(app.srcdir, file)
-        if file not in read and path.is_file() and not excluded(file):
-            lines = enumerate(path.read_text("utf-8", errors="replace").split("\n"), 1)
-            if line := next((number for number, text in lines if any(mentions(text))), None):
-                message = "Another page has the same name, so this one was not checked. Rename or exclude it."
-                yield Result(file, line, 1, Status.INVALID, message)
+        is_shadowed = file not in read and path.is_file() and not excluded(file)
+        if is_shadowed and (line := first_line_with_markup(path.read_text("utf-8", errors="replace"))):
+            message = "Another page has the same name, so this one was not checked. Rename or exclude it."
+            yield Result(file, line, 1, Status.INVALID, message)

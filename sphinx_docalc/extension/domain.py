@@ -44,6 +44,9 @@ class DoDomain(Domain):
     def entry(self, key: Key) -> Entry:
         return self.pages[key.page].entries[key.number]
 
+    def files_read(self) -> set[str]:
+        return {file for page in self.pages.values() for file in page.files}
+
     def clear_doc(self, docname: str) -> None:
         self.pages.pop(docname, None)
 

@@ -10,28 +10,25 @@ from docutils.parsers.rst import directives, roles
 
 from sphinx_docalc.project.declarations import Kind
 
-WORDS = (*Kind, "results")
-_NAMES = {f"do{word}": f"do:{word}" for word in WORDS}
-# Names that are like ours, and that Sphinx or docutils owns.
-_TAKEN = frozenset({"figure", "ref", "doc", "module"})
+_WORDS = (*Kind, "results")
+_BY_LETTERS = {f"do{word}": f"do:{word}" for word in _WORDS}
 
-_CANDIDATE = re.compile(
-    r"(?:(?:(?<=[{:`~(\[])|(?<=\.\.))\s*|\b(?=do:))"
-    r"(?P<name>(?:do ?[:;.]{1,2} ?|do |\w+[:.])?[^\W\d][\w-]*)",
-    re.IGNORECASE,
-)
 _FENCE = r"(?:```|~~~|:::)"
-# What stands before and after the name of a directive or role that is written correctly.
-_WELL_FORMED = (
-    (re.compile(rf"{_FENCE}\s*\{{$"), re.compile(r"\}")),
-    (re.compile(r"(?<![\\^_}])(?<!\\[a-z]{4})\{$"), re.compile(r"\}`")),
-    (re.compile(r"\.\.\s+$"), re.compile(r" ?::(?:\s|$)")),
-    (re.compile(r":$"), re.compile(r":`")),
-    (re.compile(r"`:$"), re.compile(r":")),
+_NAME = r"([^\W\d][\w-]{0,30}(?:[:. ][^\W\d][\w-]{0,30})?)"
+# Any directive or role that is written correctly. It is ours if its name is near one of ours.
+_WELL_FORMED = re.compile(
+    rf"""  {_FENCE} \s* \{{ {_NAME} \}}              # MyST directive
+         | (?<![\w\\^}}]) \{{ {_NAME} \}} (?=`)      # MyST role, and not the end of `\text{{dose}}`
+         | \.\. \s+ {_NAME} [ ]? :: (?!\S)           # reST directive
+         | : {_NAME} : (?=`) | ` : {_NAME} :         # reST role, before or after its text
+    """,
+    re.VERBOSE,
 )
-_OPENER = re.compile(rf"(?:(?<!\\)\{{\s*|{_FENCE}\s*[(\[]?|(?<!\w)\.\.\s*|:|^\s*(?:``|\.\s*))$")
+# A name in our domain, and some of the punctuation that should be on either side of it.
+_IN_DOMAIN = re.compile(r"\bdo ?[:;.]{1,2} ?[^\W\d][\w-]*", re.IGNORECASE)
+_OPENER = re.compile(rf"(?:(?<![\\_^])\{{\s*|{_FENCE}\s*[(\[]?|(?<![\w.])\.\.\s*|:|^\s*(?:``|\.\s*))$")
 _CLOSER = re.compile(r"::|[}:)\]]`|`\S+.*`")
-_REACH = 24
+_OPENER_LENGTH = 24
 
 
 @dataclass(frozen=True)
@@ -46,15 +43,16 @@ class Mention:
 
 
 def mentions(line: str) -> Iterator[Mention]:
-    for candidate in _CANDIDATE.finditer(line):
-        name, (start, end) = candidate["name"], candidate.span("name")
-        before, after = line[max(0, start - _REACH) : start], line[end : end + 10 * _REACH]
-        well_formed = any(left.search(before) and right.match(after) for left, right in _WELL_FORMED)
-        marked = _OPENER.search(before) or (_CLOSER.match(after) and not before.endswith("`"))
-        if well_formed or (marked and _in_our_domain(name)):
-            meant = _meant(name.lower())
-            if meant and not _belongs_to_another(name.lower()):
-                yield Mention(name, meant, start, end, well_formed)
+    well_formed = {match.span(match.lastindex or 0) for match in _WELL_FORMED.finditer(line)}
+    botched = {match.span() for match in _IN_DOMAIN.finditer(line) if _is_marked_up(line, *match.span())}
+    for start, end in sorted(well_formed | botched):
+        name = line[start:end]
+        if (meant := _meant(name.lower())) and not _belongs_to_another(name.lower()):
+            yield Mention(name, meant, start, end, (start, end) in well_formed)
+
+
+def first_line_with_markup(text: str) -> int | None:
+    return next((number for number, line in enumerate(text.split("\n"), 1) if any(mentions(line))), None)
 
 
 def is_directive(name: str) -> bool:
@@ -63,20 +61,20 @@ def is_directive(name: str) -> bool:
 
 
 def _belongs_to_another(name: str) -> bool:
-    return name in _TAKEN or is_directive(name) or name in roles._roles  # type: ignore[attr-defined]
+    return is_directive(name) or name in roles._roles  # type: ignore[attr-defined]
 
 
-def _in_our_domain(name: str) -> bool:
-    return name[:2].lower() == "do" and " " not in name.replace(": ", "").replace(" :", "") or ":" in name
+def _is_marked_up(line: str, start: int, end: int) -> bool:
+    before = line[max(0, start - _OPENER_LENGTH) : start]
+    return bool(_OPENER.search(before) or (_CLOSER.match(line, end) and not before.endswith("`")))
 
 
 @cache
 def _meant(name: str) -> str | None:
-    letters = re.sub(r"[\W_]", "", name)
     domain, _, word = name.rpartition(":")
-    if word in (Kind.CLAIM, Kind.DERIVATION, Kind.IDENTIFY) or (domain == "docalc" and word in WORDS):
+    if word in (Kind.CLAIM, Kind.DERIVATION, Kind.IDENTIFY) or (domain == "docalc" and word in _WORDS):
         return f"do:{word}"
     # Whatever is in our domain is meant for us.
     cutoff = 0 if domain == "do" and word.strip() == word else 0.8
-    nearest = get_close_matches(letters, _NAMES, n=1, cutoff=cutoff)
-    return _NAMES[nearest[0]] if nearest else None
+    nearest = get_close_matches(re.sub(r"[\W_]", "", name), _BY_LETTERS, n=1, cutoff=cutoff)
+    return _BY_LETTERS[nearest[0]] if nearest else None
