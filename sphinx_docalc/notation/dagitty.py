@@ -65,6 +65,9 @@ def _read(operand: Tree[Token], draft: Draft, depth: int) -> Nodes:
 def _statement(statement: Tree[Token], draft: Draft, depth: int) -> list[str]:
     parts, arrows = subtrees_of(statement), tokens_of(statement)
     options = subtrees_of(parts.pop()) if parts[-1].data == "options" else []
+    if options and not arrows and tokens_of(parts[0])[0] == "graph":
+        # Older exports give the bounding box as `graph [bb="..."]`.
+        return []
     groups = [_read(part, draft, depth) for part in parts]
     for lefts, arrow, rights in zip(groups, arrows, groups[1:], strict=False):
         draft.add_edges(lefts, arrow_of(arrow), rights, place_of(arrow))
@@ -104,7 +107,7 @@ def _complaint(rest: str, expected: set[str]) -> str:
     if edge := re.match(OTHER_EDGE, rest):
         return other_edge(edge[0])
     if not expected - {"$END", "<END-OF-FILE>"}:
-        return f"found {found(rest)} after the closing brace; move it inside, or into a graph that :extends: this one"
+        return f"found {found(rest)} after the closing brace; move it inside"
     if not rest:
         return "this dagitty text ends too soon; a closing } or ] is missing"
     return f"can't read {found(rest)} here; dagitty statements look like A -> B or U [latent]"

@@ -6,12 +6,13 @@ import re
 import unicodedata
 from difflib import get_close_matches
 from fractions import Fraction
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from sphinx_docalc.errors import InvalidInput, Place
 from sphinx_docalc.graphs.graph import Level, Nodes
 from sphinx_docalc.graphs.paths import Arrow
-from sphinx_docalc.notation.graph_draft import Draft
+from sphinx_docalc.notation.graph_draft import Draft, with_plain_subscripts
 from sphinx_docalc.notation.graph_parsing import (
     OTHER_EDGE,
     found,
@@ -67,16 +68,18 @@ _IN.2: /(?:in|\\in|∈)(?=[ $]*\\?\{{)/
 _AT.2: /at(?= *\()/
 _OPEN: /\\?\{{/
 _CLOSE: /\\?\}}/
-_END: /[;\n]|\\\\|\.(?=[ $]*(?:\n|\Z))/
+_END: /[;\n]+|\\\\|\.(?=[ $]*(?:\n|\Z))/
 _COMMA: /,(?:(?:[ $]|#\s[^\n]*|%[^\n]*)*+\n)*/
 %ignore /[ $&~]+|\\[,;:! ()\[\]]|\\q?quad(?![a-z])/
 %ignore /#(?=\s|\Z)[^\n]*|(?<!\d)%[^\n]*/
 """
 
+# Looking for a near name is slow, and a long list of new names is no slip.
+_NAMES_COMPARED = 5
+
 _EXPECTED = {
     "NAME": "a name",
     "NUMBER": "a number",
-    "ARROW": "an arrow such as ->",
     "_COMMA": "a comma",
     "_CLOSE": "}",
     "RPAR": ")",
@@ -130,11 +133,14 @@ class _Reader:
     def described(self, group: Tree[Token]) -> Nodes:
         """A slip here would leave the node that was meant without its mark, so it is an error."""
         known = {name.casefold(): name for name in self._draft.nodes}
-        for name, place in map(_name_in, _node_trees(group)):
-            if name not in self._draft.nodes and (near := get_close_matches(name.casefold(), known, 1)):
+        new = (each for each in map(_name_in, _node_trees(group)) if each[0] not in self._draft.nodes)
+        for name, place in islice(new, _NAMES_COMPARED):
+            # V1 is no slip for V10.
+            others = [each for each in known if _unnumbered(each) != _unnumbered(name.casefold())]
+            if near := get_close_matches(name.casefold(), others, 1) or {name.casefold()} & known.keys():
                 advice = f"If {name} is another node, write it on a line of its own too."
                 raise InvalidInput(
-                    f"no edge has the node {name}; did you mean {known[near[0]]}? {advice}", place
+                    f"no edge has the node {name}; did you mean {known[min(near)]}? {advice}", place
                 )
         return self._nodes(group)
 
@@ -175,6 +181,10 @@ class _Reader:
         return name
 
 
+def _unnumbered(name: str) -> str:
+    return re.sub(r"\d+", "0", name)
+
+
 def _node_trees(tree: Tree[Token]) -> list[Tree[Token]]:
     return (
         [tree] if tree.data == "node" else [node for each in subtrees_of(tree) for node in _node_trees(each)]
@@ -191,8 +201,7 @@ def _word(written: str) -> str:
     if written.isascii() and "\\" not in written and "{" not in written:
         return str(written)
     word = re.sub(_LETTER, _greek_letter, re.sub(_FONT, "", written))
-    word = re.sub("[₀-ₜᵢ-ᵥⱼ]+", lambda run: "_" + unicodedata.normalize("NFKC", run[0]), word)
-    return re.sub(r"[\\{}]", "", word)
+    return with_plain_subscripts(re.sub(r"[\\{}]", "", word))
 
 
 def _greek_letter(command: re.Match[str]) -> str:
@@ -216,7 +225,7 @@ def _level(token: Token) -> Level:
 
 
 def _complaint(rest: str, expected: set[str]) -> str:
-    if edge := re.match(OTHER_EDGE, rest):
+    if edge := re.match(rf"{OTHER_EDGE}|o-+[>o]", rest):
         return other_edge(edge[0])
     if rest.startswith("%"):
         return "% straight after a digit is unclear; put a space before it if it starts a comment"
@@ -229,5 +238,10 @@ def _complaint(rest: str, expected: set[str]) -> str:
             f"can't read {found(rest)}: an edge is written ->, and a name is a word such as X_1 or "
             'blood_pressure. Other text can be its label: B "blood pressure"'
         )
+    if rest.startswith("["):
+        return 'marks in square brackets belong inside dag {...}; here write latent U, or X "label"'
+    if "ARROW" in expected:
+        hint = ". A name is one word, as in blood_pressure" if rest[:1].isalpha() else ""
+        return f"expected an arrow such as ->, or ; before the next statement, but found {found(rest)}{hint}"
     wanted = [words for terminal, words in _EXPECTED.items() if terminal in expected]
-    return f"expected {' or '.join(wanted) or 'a set in braces'}, but found {found(rest)}"
+    return f"expected {' or '.join(wanted) or 'an arrow such as ->, or a set as in Z = {A, B}'}, but found {found(rest)}"

@@ -1,6 +1,7 @@
 """A graph while it is read. Each of the three syntaxes fills one in, so all get the same checks."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from typing import TypeVar
 
@@ -13,6 +14,16 @@ MAX_EDGES = 50_000
 MAX_COORDINATE = 1e9
 
 _Detail = TypeVar("_Detail")
+
+
+def require_few_edges(count: int) -> None:
+    if count > MAX_EDGES:
+        raise WorkLimit(f"a graph may have at most {MAX_EDGES:,} edges")
+
+
+def with_plain_subscripts(name: str) -> str:
+    """`X₁` is `X_1`."""
+    return re.sub("(?<=.)_?([₀-ₜᵢ-ᵥⱼ]+)", lambda run: "_" + unicodedata.normalize("NFKC", run[1]), name)
 
 
 class Draft:
@@ -44,11 +55,11 @@ class Draft:
             raise InvalidInput(
                 f"the name “{written}” has no letter; names are words, such as X or age", place
             )
-        name = name if name[0].isalpha() else f"V{name}"
+        name = with_plain_subscripts(name if name[0].isalpha() else f"V{name}")
         if (other := self._foreign_names.setdefault(name, written)) != written:
             raise InvalidInput(f"“{other}” and “{written}” would both be called {name}; rename one", place)
         if name != written:
-            self._labels.setdefault(name, written)
+            self._labels.setdefault(name, " ".join(written.split()))
         return self.add_node(name, place)
 
     def add_edges(self, lefts: Iterable[str], arrow: Arrow, rights: Iterable[str], place: Place) -> None:
@@ -58,8 +69,7 @@ class Draft:
 
     def _add_edge(self, left: str, arrow: Arrow, right: str, place: Place) -> None:
         self._edges_written += 1
-        if self._edges_written > MAX_EDGES:
-            raise WorkLimit(f"a graph may have at most {MAX_EDGES:,} edges")
+        require_few_edges(self._edges_written)
         if arrow is not Arrow.BOTH:
             self._directed.setdefault((left, right) if arrow is Arrow.FORWARD else (right, left), place)
         elif left == right:
@@ -104,7 +114,7 @@ class Draft:
 
     def finish(self) -> Graph:
         if not self.nodes:
-            raise InvalidInput("this graph has no node; write its edges, as in X -> Y")
+            raise InvalidInput("this graph has no node; write its edges, as in X -> Y", Place(0))
         self._require_distinct_names()
         try:
             return Graph(

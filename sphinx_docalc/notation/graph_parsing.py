@@ -27,7 +27,9 @@ def place_of(token: Token) -> Place:
 
 
 def other_edge(written: str) -> str:
-    return f"the edge {written} has no meaning here: write -> for a cause, or <-> for a hidden common cause"
+    return (
+        f"the edge {written[:60]} has no meaning here: write -> for a cause, or <-> for a hidden common cause"
+    )
 
 
 @cache
