@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import chain, count, islice, pairwise, product
+from itertools import chain, count, islice, product
 from random import Random
 
-from sphinx_docalc.graphs.graph import Edge, Graph, Nodes
+from sphinx_docalc.graphs.graph import Edge, Graph
 from sphinx_docalc.kernel.formula import Constant, Formula, Symbol, values
 from sphinx_docalc.models.definitions import Assignment, Bernoulli, Categorical, Definition
 from sphinx_docalc.models.evaluation import Values
@@ -41,32 +40,6 @@ class Ranges:
         return in_order((*named, *islice(others, max(1, size - len(named)))))
 
 
-@dataclass(frozen=True)
-class Style:
-    """How probabilities are drawn: in steps of `1 / grain`, and evenly for a root if `fair`."""
-
-    grain: int
-    seed: int = 0
-    fair: bool = False
-
-
-def random_table(name: str, parents: Nodes, ranges: Mapping[str, Row], style: Style) -> Table:
-    """Strictly positive, and the same on every run."""
-    states = ranges[name]
-    if len(states) == 1 or (style.fair and not parents):
-        return even_table(states)
-    grain = style.grain * -(-len(states) // max(3, style.grain // 2))
-    random, weights = Random(f"{name} {style.seed}"), {}
-    cuts: list[int] = []
-    for row in product(*(ranges[parent] for parent in parents)):
-        # A row like the one before it would hide a parent's effect.
-        drawn = (sorted(random.sample(range(1, grain), len(states) - 1)) for _ in count())
-        cuts = next(filter(cuts.__ne__, drawn))
-        for state, (low, high) in zip(states, pairwise((0, *cuts, grain)), strict=True):
-            weights[*row, state] = high - low
-    return Table(parents, states, weights, grain)
-
-
 def even_table(states: Row) -> Table:
     return Table((), states, {(state,): 1 for state in states}, len(states))
 
@@ -76,16 +49,22 @@ def fidelity(length: int) -> int:
     return int(10 ** len(str(max(1, length - 1) * 2)))
 
 
-def as_definition(name: str, table: Table, ranges: Mapping[str, Row]) -> Definition:
+def as_definitions(tables: Tables) -> tuple[Definition, ...]:
+    return tuple(_as_definition(name, tables) for name in tables)
+
+
+def _as_definition(name: str, tables: Tables) -> Definition:
+    table = tables[name]
+
     def chance(state: State, row: Row = ()) -> Expression:
         if len(row) == len(table.parents):
             return Literal(state_of(Fraction(table.weights.get((*row, state), 0), table.total)))
         parent = table.parents[len(row)]
-        first, *others = ranges[parent]
+        first, *others = tables[parent].states
         expression = otherwise = chance(state, (*row, first))
         for other in others:
             if (case := chance(state, (*row, other))) != otherwise:
-                expression = Choice(case, has_value(parent, other, ranges[parent]), expression)
+                expression = Choice(case, has_value(parent, other, tables[parent].states), expression)
         return expression
 
     if len(table.states) == 1:
@@ -103,7 +82,7 @@ def completed(graph: Graph, definitions: Sequence[Definition], ranges: Ranges) -
     """A model of the whole graph, in which every other observed variable is pure noise."""
     defined = dict.fromkeys(each.variable for each in definitions)
     rest = (name for name in graph.nodes if name not in defined and name not in graph.latent)
-    noise = (as_definition(name, even_table(ranges.of(name)), {}) for name in rest)
+    noise = as_definitions({name: even_table(ranges.of(name)) for name in rest})
     latent = frozenset(name for name in defined if name in graph.latent or name not in graph.bits)
     return Model((*definitions, *noise), latent)
 

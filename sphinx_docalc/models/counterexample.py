@@ -6,69 +6,39 @@ follows the rest back into the author's graph. Only the evaluation of the final 
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from graphlib import TopologicalSorter
+from functools import cache
 from random import Random
+from typing import TypeVar
 
 from sphinx_docalc.errors import Budget, WorkLimit
 from sphinx_docalc.graphs.graph import Graph, Nodes
 from sphinx_docalc.graphs.projection import project
-from sphinx_docalc.kernel.formula import (
-    Equation,
-    Expectation,
-    Formula,
-    Number,
-    Product,
-    Sum,
-    Symbol,
-    free_symbols,
-    own_values,
-    terms,
-    variables,
-    walk,
-)
-from sphinx_docalc.models.building import (
-    Ranges,
-    Style,
-    as_definition,
-    cause_names,
-    completed,
-    fidelity,
-    random_table,
-    some_assignments,
-)
-from sphinx_docalc.models.evaluation import Evaluator, Undefined
-from sphinx_docalc.models.expressions import State
+from sphinx_docalc.kernel.formula import Equation, Formula, Number, Product, free_symbols, variables
+from sphinx_docalc.models.building import Ranges, as_definitions, completed, some_assignments
+from sphinx_docalc.models.evaluation import Case, Evaluator, Undefined
 from sphinx_docalc.models.model import Model
-from sphinx_docalc.models.routes import links_of, route
-from sphinx_docalc.models.subgraphs import Links, candidates, thinned
-from sphinx_docalc.models.tables import Row, Table, Tables, in_order
+from sphinx_docalc.models.routes import Link, Links, links_of, route
+from sphinx_docalc.models.sketches import Sketch, Sketcher, Style
+from sphinx_docalc.models.subgraphs import MAX_PARENTS, candidates, thinned
+from sphinx_docalc.models.tables import Row, Tables, in_order
 
-MAX_SEARCH = 3_000_000
-"""Work for one search, in the units of `MAX_EVALUATION`."""
-MAX_TRIAL = 250_000
+MAX_SEARCH = 2_000_000
+"""Work to find a model, in the units of `MAX_EVALUATION`. Simplifying it may take as much again."""
+MAX_TRIAL = 500_000
 """Work on any one model."""
-MAX_SUMMED = 7
-"""If one term has more summed variables than this, those that aren't needed get a single value."""
 
-# The first finds nearly all, and the second rules out a coincidence.
-_SEARCH_STYLES = (Style(10), Style(97, seed=1))
-_READABLE_STYLES = (*(Style(4, seed, fair=True) for seed in range(3)), Style(4), Style(5, fair=True))
+_COARSE, _FINE = Style(10), Style(97, seed=1)
+_READABLE = (Style(4, fair=True), Style(4, 1, fair=True), Style(4), Style(5, fair=True))
 _ORDERS_TRIED = 5
-# More go-betweens than this would drown a signal, if their probabilities were drawn at random.
-_FEW_RELAYS = 3
+_LIFTS_TRIED = 4
+# Past this many edges, the first numbers that show a difference will do.
+_FEW_LINKS = 12
 
-
-@dataclass(frozen=True)
-class Difference:
-    """The two sides of an equation, at these values of its free symbols."""
-
-    values: tuple[tuple[Symbol, State], ...]
-    left: Fraction
-    right: Fraction
+_Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True)
@@ -81,7 +51,7 @@ class Counterexample:
 
     model: Model
     relevant: Nodes
-    difference: Difference
+    difference: Case
     widened: tuple[tuple[str, Row], ...] = ()
 
 
@@ -89,35 +59,26 @@ def find_counterexample(
     graph: Graph, equation: Equation, assumptions: Sequence[Equation] = ()
 ) -> Counterexample | None:
     """A model that meets the assumptions for all values, and in which the sides differ for some."""
-    with suppress(_Exhausted):
-        return _Search(graph, equation, assumptions).run()
-    return None
+    search = _Search(graph, equation, assumptions)
+    sketches = (sketch for _, sketch in zip(range(_LIFTS_TRIED), search.refuting(), strict=False))
+    return next(filter(None, map(search.finished, sketches)), None)
 
 
 def is_defined_somewhere(graph: Graph, *formulas: Formula) -> bool:
     """Whether some model has values at which no divisor is zero. Raises `WorkLimit` if it can't tell."""
-    # One side exceeds the other wherever both are defined.
-    always_false = Equation(Product((Number(Fraction(0)), *formulas)), Number(Fraction(1)))
-    search = _Search(graph, always_false, ())
-    with suppress(_Exhausted):
-        if any(search.refuting()):
-            return True
+    # This is false just where all the formulas are defined.
+    search = _Search(graph, Equation(Product((Number(Fraction(0)), *formulas)), Number(Fraction(1))), ())
+    if any(search.refuting()):
+        return True
     if search.cut_short:
         raise WorkLimit("the step is too large to tell whether its divisors can be other than zero")
     return False
 
 
-class _Exhausted(Exception):
-    """The search has used up its work."""
-
-
-@dataclass(frozen=True)
-class _Sketch:
-    """A model in outline. Undeclared variables have at least `size` values."""
-
-    links: Links
-    size: int
-    style: Style
+class _Allowance(Budget):
+    @property
+    def left(self) -> int:
+        return max(0, self._left)
 
 
 class _Search:
@@ -125,200 +86,143 @@ class _Search:
         self._graph, self._step, self._assumptions = graph, step, assumptions
         formulas = [side for each in (step, *assumptions) for side in (each.left, each.right)]
         self._small = project(graph, variables(*formulas))
-        self._ranges = Ranges(graph, formulas)
+        self._sketcher = Sketcher(graph, formulas)
         self._free = free_symbols(step.left, step.right)
-        self._collapsible = _widely_summed(formulas)
-        self._left = MAX_SEARCH
-        self._made: dict[object, Table] = {}
+        self._work_left = MAX_SEARCH
         self.cut_short = False
 
-    def run(self) -> Counterexample | None:
-        return next(filter(None, map(self._in_full, map(self._pruned, self.refuting()))), None)
-
-    def refuting(self) -> Iterator[_Sketch]:
+    def refuting(self) -> Iterator[Sketch]:
+        """Sketches on the projection in which the step is false. Two values can't always tell."""
         tried = set()
-        for size in (2, 3):
-            for sketch in self._sketches(size):
-                key = (frozenset(sketch.links), size, sketch.style)
-                if key not in tried and self._difference(self._tables(sketch)):
-                    yield sketch
+        for sketch in (each for size in (2, 3) for each in self._sketches(size)):
+            if self._work_left <= 0:
+                return
+            if (key := replace(sketch, links=tuple(sorted(sketch.links)))) not in tried:
                 tried.add(key)
+                if self._difference(sketch):
+                    yield sketch
 
-    def _sketches(self, size: int) -> Iterator[_Sketch]:
+    def finished(self, sketch: Sketch) -> Counterexample | None:
+        self._work_left += MAX_SEARCH // 2
+        sketch = self._pruned(sketch)
+        self._work_left += MAX_SEARCH // 2
+        lifted = self._lifted(sketch)
+        return self._attempt(lambda budget: self._confirmed(lifted, budget)) if lifted else None
+
+    def _sketches(self, size: int) -> Iterator[Sketch]:
         if self._assumptions:
             yield from self._meeting_assumptions(size)
             return
-        for links in candidates(self._small, self._step, small=bool(self._collapsible)):
-            yield from (_Sketch(links, size, style) for style in _SEARCH_STYLES)
+        for links in candidates(self._small, self._step, small=bool(self._sketcher.collapsible)):
+            yield Sketch(links, size, _FINE)
 
-    def _meeting_assumptions(self, size: int) -> Iterator[_Sketch]:
+    def _meeting_assumptions(self, size: int) -> Iterator[Sketch]:
         """Edges are put in, in several orders, for as long as the assumptions survive."""
-        links, random = links_of(self._small), Random(0)
-        style = _SEARCH_STYLES[-1]
-        meets: dict[frozenset[object], bool] = {}
-        for _ in range(_ORDERS_TRIED):
-            kept: Links = ()
-            for link in random.sample(links, len(links)):
-                more = thinned((*kept, link), 3)
-                if (key := frozenset(more)) not in meets:
-                    meets[key] = self._meets_assumptions(self._tables(_Sketch(more, size, style)))
-                kept = more if meets[key] else kept
-            yield _Sketch(kept, size, style)
 
-    def _pruned(self, sketch: _Sketch) -> _Sketch:
-        """Without the edges that the difference can do without. Long runs are tried first."""
+        @cache
+        def meets(links: frozenset[Link], style: Style) -> bool:
+            sketch = Sketch(tuple(sorted(links)), size, style)
+            return bool(self._attempt(lambda b: self._meets_assumptions(self._sketcher.tables(sketch, b), b)))
+
+        named = Ranges(
+            self._graph, (side for each in self._assumptions for side in (each.left, each.right))
+        ).named
+        gates = [(name, state) for name, states in named.items() for state in states]
+        styles = [_FINE if meets(frozenset(), _FINE) else replace(_FINE, fair=True)]
+        styles += (replace(styles[0], gate=gate) for gate in gates[:3])
+        links, random = links_of(self._small), Random(0)
+        for style in styles:
+            for _ in range(_ORDERS_TRIED):
+                kept: Links = ()
+                for link in random.sample(links, len(links)):
+                    if self._work_left > 0 and meets(
+                        frozenset(more := thinned((*kept, link), MAX_PARENTS - 1)), style
+                    ):
+                        kept = more
+                yield Sketch(kept, size, style)
+
+    def _pruned(self, sketch: Sketch) -> Sketch:
+        """Without the edges that the difference can do without. Long runs of them are tried first."""
         run = len(sketch.links)
         while run:
             links = sketch.links
             for start in range(0, len(links), run):
-                rest = tuple(link for link in sketch.links if link not in links[start : start + run])
-                smaller = _Sketch(rest, sketch.size, sketch.style)
-                if self._difference(self._tables(smaller)):
+                dropped = links[start : start + run]
+                smaller = replace(sketch, links=tuple(link for link in sketch.links if link not in dropped))
+                if self._difference(smaller):
                     sketch = smaller
-            run = min(run // 2 if run > 4 else run > 1, len(sketch.links))
+            run = min(run // 2 if run > 4 else int(run > 1), len(sketch.links))
         return sketch
 
-    def _in_full(self, sketch: _Sketch) -> Counterexample | None:
+    def _lifted(self, sketch: Sketch) -> Sketch | None:
         """The sketch in the author's graph, with the simplest numbers that still show a difference."""
         kept = self._graph.mask(self._small.nodes)
         links = tuple(dict.fromkeys(edge for link in sketch.links for edge in route(self._graph, kept, link)))
 
-        def refuting(size: int, styles: Sequence[Style]) -> Iterator[tuple[int, Tables]]:
-            for style in styles:
-                tables = self._tables(_Sketch(links, size, style))
-                if tables and (found := self._difference(tables)):
-                    yield found.left.denominator * found.right.denominator, tables
+        def styled(size: int, *styles: Style) -> list[Sketch]:
+            return [Sketch(links, size, replace(style, gate=sketch.style.gate)) for style in styles]
 
-        for size, styles in (
-            (sketch.size, _READABLE_STYLES),
-            (sketch.size, (sketch.style, *_SEARCH_STYLES)),
-            (sketch.size + 1, _SEARCH_STYLES),
+        for options in (
+            styled(sketch.size, *_READABLE[: 1 if len(links) > _FEW_LINKS else None]),
+            styled(sketch.size, _COARSE),
+            styled(sketch.size, sketch.style),
+            # Where routes share a node, it may need room for more than one signal.
+            styled(sketch.size + 1, sketch.style),
         ):
-            found = refuting(size, styles[:1] if len(links) > 20 else styles)
-            if best := min(found, key=lambda each: each[0], default=None):
-                return self._confirmed(best[1])
+            found = {each: case for each in options if (case := self._difference(each))}
+            if found:
+                return min(
+                    found, key=lambda each: found[each].left.denominator * found[each].right.denominator
+                )
         return None
 
-    def _confirmed(self, tables: Tables) -> Counterexample | None:
+    def _confirmed(self, sketch: Sketch, budget: Budget) -> Counterexample | None:
         """Evaluated once more, from the very equations that will be shown."""
-        ranges = {name: table.states for name, table in tables.items()}
-        definitions = tuple(as_definition(name, table, ranges) for name, table in tables.items())
-        difference = self._difference(Model(definitions).tables)
+        tables, ranges = self._sketcher.tables(sketch, budget), self._sketcher.ranges
+        definitions = as_definitions(tables)
+        difference = self._difference_in(Model(definitions).tables, budget)
         if difference is None:
             return None
-        named = self._ranges.named
-        widened = tuple(name for name in named if 1 < len(named[name]) < len(ranges[name]))
+        widened = (
+            (name, in_order(named))
+            for name, named in ranges.named.items()
+            if name not in self._graph.levels and len(named) > 1
+        )
         return Counterexample(
-            completed(self._graph, definitions, self._ranges),
-            tuple(tables),
-            difference,
-            tuple((name, in_order(named[name])) for name in widened if name not in self._graph.levels),
+            completed(self._graph, definitions, ranges), tuple(tables), difference, (*widened,)
         )
 
-    def _tables(self, sketch: _Sketch) -> Tables | None:
-        """None if they would be too large."""
-        causes = cause_names(self._graph, sorted((e.start, e.end) for e in sketch.links if e.hidden))
-        parents: dict[str, list[str]] = {name: [] for name in (*causes.values(), *self._small.nodes)}
-        for link in sorted(sketch.links):
-            for head in link.heads:
-                parents.setdefault(head, []).append(
-                    causes[link.start, link.end] if link.hidden else link.start
-                )
-            parents.setdefault(link.start, [])
-        idle = self._collapsible.difference(node for link in sketch.links for node in (link.start, link.end))
-        ranges = {name: self._ranges.of(name, 1 if name in idle else sketch.size) for name in parents}
-        relays = {name for name in parents if name not in self._small.bits and len(parents[name]) == 1}
-        tables = {}
-        for name in TopologicalSorter(parents).static_order():
-            own = tuple(parents[name])
-            cells = len(ranges[name])
-            for parent in own:
-                cells *= len(ranges[parent])
-            if cells > MAX_TRIAL // 20:
-                self.cut_short = True
-                return None
-            if len(relays) > _FEW_RELAYS and name in relays:
-                tables[name] = _relay(own[0], ranges[own[0]], ranges[name], fidelity(len(relays)))
-                continue
-            key = (name, own, sketch.style, *(ranges[each] for each in (name, *own)))
-            if key not in self._made:
-                self._spend(10 * cells)
-                self._made[key] = random_table(name, own, ranges, sketch.style)
-            tables[name] = self._made[key]
-        return tables
-
-    def _spend(self, work: int) -> None:
-        self._left -= work
-        if self._left < 0:
+    def _attempt(self, job: Callable[[Budget], _Result]) -> _Result | None:
+        """A model that needs too much work is passed over."""
+        limit = max(0, min(MAX_TRIAL, self._work_left))
+        budget = _Allowance(limit, "one model")
+        try:
+            return job(budget)
+        except WorkLimit:
             self.cut_short = True
-            raise _Exhausted
-
-    def _difference(self, tables: Tables | None) -> Difference | None:
-        """Where the sides differ, provided that the model meets the assumptions."""
-        if tables is None:
             return None
-        with _Trial(self, tables) as evaluator:
-            for values in some_assignments(self._free, tables):
-                with suppress(Undefined):
-                    left, right = (
-                        evaluator.value(side, values) for side in (self._step.left, self._step.right)
-                    )
-                    if left != right:
-                        meets = self._meets_assumptions(tables)
-                        return Difference(tuple(values.items()), left, right) if meets else None
+        finally:
+            self._work_left -= limit - budget.left
+
+    def _difference(self, sketch: Sketch) -> Case | None:
+        return self._attempt(
+            lambda budget: self._difference_in(self._sketcher.tables(sketch, budget), budget)
+        )
+
+    def _difference_in(self, tables: Tables, budget: Budget) -> Case | None:
+        """Where the sides differ, provided that the model meets the assumptions."""
+        evaluator = Evaluator(tables, budget)
+        for values in some_assignments(self._free, tables):
+            with suppress(Undefined):
+                case = evaluator.case(self._step, values)
+                if case.left != case.right:
+                    return case if self._meets_assumptions(tables, budget) else None
         return None
 
-    def _meets_assumptions(self, tables: Tables | None) -> bool:
-        if tables is None:
-            return False
-        with _Trial(self, tables) as evaluator, suppress(Undefined):
+    def _meets_assumptions(self, tables: Tables, budget: Budget) -> bool:
+        evaluator = Evaluator(tables, budget)
+        with suppress(Undefined):
             return all(
-                evaluator.value(each.left, values) == evaluator.value(each.right, values)
-                for each in self._assumptions
-                for values in evaluator.assignments(free_symbols(each.left, each.right))
+                case.left == case.right for each in self._assumptions for case in evaluator.cases(each)
             )
         return False
-
-
-class _Trial(Budget):
-    """The work on one model. A model that needs too much is passed over."""
-
-    def __init__(self, search: _Search, tables: Tables) -> None:
-        super().__init__(MAX_TRIAL, "one model")
-        self._search, self._tables = search, tables
-
-    def __enter__(self) -> Evaluator:
-        return Evaluator(self._tables, self)
-
-    def __exit__(self, kind: object, error: object, traceback: object) -> bool:
-        self._search.cut_short |= isinstance(error, WorkLimit)
-        self._search._spend(MAX_TRIAL - max(0, self._left) + 20 * len(self._tables))
-        return isinstance(error, WorkLimit)
-
-
-def _relay(parent: str, inputs: Row, states: Row, odds: int) -> Table:
-    """A variable that nearly always repeats its parent."""
-    total = odds * len(states) // 2
-    weights = {
-        (given, state): total - len(states) + 1 if at % len(states) == position else 1
-        for at, given in enumerate(inputs)
-        for position, state in enumerate(states)
-    }
-    return Table((parent,), states, weights, total)
-
-
-def _widely_summed(formulas: Sequence[Formula]) -> frozenset[str]:
-    """The summed variables, if some term has too many of them to list their values."""
-    sums = (
-        part.as_sum() if isinstance(part, Expectation) else part
-        for formula in formulas
-        for part in walk(formula)
-        if isinstance(part, Sum | Expectation)
-    )
-    summed = {symbol for each in sums for symbol in each.over}
-    widths = (len(summed.intersection(own_values(term))) for formula in formulas for term in terms(formula))
-    return (
-        frozenset(symbol.variable for symbol in summed)
-        if max(widths, default=0) > MAX_SUMMED
-        else frozenset()
-    )

@@ -13,6 +13,7 @@ from sphinx_docalc.kernel.formula import (
     Addition,
     Constant,
     Counterfactual,
+    Equation,
     Event,
     Expectation,
     Formula,
@@ -45,6 +46,15 @@ _PART_WORK = 8
 _TERM_WORK = 30
 
 Values = Mapping[Symbol, State]
+
+
+@dataclass(frozen=True)
+class Case:
+    """Two values to compare, at some values of the free symbols."""
+
+    values: tuple[tuple[Symbol, State], ...]
+    left: Fraction
+    right: Fraction
 
 
 class Undefined(Exception):
@@ -95,7 +105,17 @@ class Evaluator:
         except InvalidInput as error:
             raise InvalidInput(f"the model has no meaning under this action: {error.message}") from None
 
-    def assignments(self, symbols: Sequence[Symbol]) -> Iterator[Values]:
+    def cases(self, equation: Equation) -> Iterator[Case]:
+        """Both sides, for every value of the free symbols."""
+        symbols = free_symbols(equation.left, equation.right)
+        return (self.case(equation, values) for values in self._assignments(symbols))
+
+    def case(self, equation: Equation, values: Values) -> Case:
+        return Case(
+            tuple(values.items()), self.value(equation.left, values), self.value(equation.right, values)
+        )
+
+    def _assignments(self, symbols: Sequence[Symbol]) -> Iterator[Values]:
         """Every way to give values to the symbols, with the greatest values first."""
         ranges = [self._tables[symbol.variable].states[::-1] for symbol in symbols]
         self._budget.spend(_PART_WORK * prod(map(len, ranges)))
@@ -160,7 +180,7 @@ class Evaluator:
             bound = tuple(symbol for symbol in self._memory(part).free if symbol in formula.over)
             unused.difference_update(bound)
             weights = {
-                (*own.values(),): self.value(part, {**values, **own}) for own in self.assignments(bound)
+                (*own.values(),): self.value(part, {**values, **own}) for own in self._assignments(bound)
             }
             factors.append(Factor(tuple(map(formula.over.index, bound)), weights))
         repeats = prod(len(self._tables[symbol.variable].states) for symbol in unused)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
-from sphinx_docalc.graphs.graph import Graph, Nodes
+from sphinx_docalc.graphs.graph import Edge, Graph, Nodes
 
 
 class Link(NamedTuple):
@@ -17,12 +17,25 @@ class Link(NamedTuple):
     hidden: bool = False
 
     @property
+    def ends(self) -> Edge:
+        return self.start, self.end
+
+    @property
     def heads(self) -> Nodes:
-        return (self.start, self.end) if self.hidden else (self.end,)
+        return self.ends if self.hidden else (self.end,)
 
 
-def links_of(graph: Graph) -> list[Link]:
-    return [*(Link(*edge) for edge in graph.directed), *(Link(*edge, True) for edge in graph.bidirected)]
+Links = tuple[Link, ...]
+
+
+def links_of(graph: Graph) -> Links:
+    hidden = dict.fromkeys(hidden_link(graph, *edge) for edge in graph.bidirected)
+    return (*(Link(*edge) for edge in graph.directed), *hidden)
+
+
+def hidden_link(graph: Graph, one: str, other: str) -> Link:
+    """With its ends in the graph's order, so that each bidirected edge has one form."""
+    return Link(one, other, True) if graph.bits[one] < graph.bits[other] else Link(other, one, True)
 
 
 def next_steps(graph: Graph, ends: Iterable[str], through: int) -> dict[str, str | None]:
@@ -62,7 +75,7 @@ def route(graph: Graph, kept: int, link: Link) -> list[Link]:
         key=lambda pair: near_start[pair[0]] + near_end[pair[1]] + (pair[0] != pair[1]),
     )
     sides = (*pairwise(followed(to_start, one)), *pairwise(followed(to_end, other)))
-    top = [Link(min(one, other), max(one, other), True)] if one != other else []
+    top = [hidden_link(graph, one, other)] if one != other else []
     return [*top, *(Link(*edge) for edge in sides)]
 
 

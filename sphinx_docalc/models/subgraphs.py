@@ -4,18 +4,22 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, pairwise
 from random import Random
 
-from sphinx_docalc.graphs.graph import Graph
-from sphinx_docalc.kernel.formula import Equation, Formula, own_values, terms, variables
-from sphinx_docalc.models.routes import Link, links_of
+from sphinx_docalc.graphs.graph import Cut, Graph, Separation
+from sphinx_docalc.graphs.paths import Arrow, Path, open_path
+from sphinx_docalc.kernel.formula import Equation, Formula, Probability, own_values, terms, variables
+from sphinx_docalc.kernel.meaning import roles
+from sphinx_docalc.kernel.rules import names
+from sphinx_docalc.models.routes import Link, Links, followed, hidden_link, links_of, next_steps
 
 MAX_PARENTS = 4
 """In a made-up model. More would make tables that are slow to use and that nobody reads."""
 
-_SAMPLES = 40
-
-Links = tuple[Link, ...]
+_PATHS_TRIED = 24
+_SAMPLES = 48
+_FEW_NODES = 8
 
 
 def thinned(links: Iterable[Link], parents: int = MAX_PARENTS) -> Links:
@@ -30,21 +34,26 @@ def thinned(links: Iterable[Link], parents: int = MAX_PARENTS) -> Links:
 
 
 def candidates(graph: Graph, step: Equation, *, small: bool) -> Iterator[Links]:
-    """The whole graph if it is sparse. Otherwise, or if they must be `small`, parts of it."""
-    links = links_of(graph)
-    if not small and len(thinned(links)) == len(links):
-        yield tuple(links)
-        return
-    random, changed = Random(0), _changed(step)
+    """Likely paths come first, and then all that is affordable. With `small`, only a few nodes are."""
+    links, changed = links_of(graph), _changed(step)
+    is_sparse = not small and len(thinned(links)) == len(links)
+    if len(graph.nodes) > _FEW_NODES or not is_sparse:
+        yield from islice(_open_paths(graph, step, changed), _PATHS_TRIED)
+    if is_sparse:
+        yield links
+        if len(graph.nodes) <= _FEW_NODES:
+            return
+    random = Random(0)
     for number in range(_SAMPLES):
-        if small or (number % 2 == 0 and len(graph.nodes) > 8):
-            yield _grown(links, changed, 3 + number % 5, random)
+        if small or (number % 4 and len(graph.nodes) > _FEW_NODES):
+            start = {*changed[:2], *changed[2 + number :][:1]}
+            yield _grown(links, start, 3 + number % 4, random)
         else:
-            yield thinned(random.sample(links, len(links)), 3)
+            yield thinned(random.sample(links, len(links)), MAX_PARENTS - 1)
 
 
 def _changed(step: Equation) -> list[str]:
-    """The variables whose part isn't the same on both sides, with the outcomes."""
+    """The outcomes, and the variables whose part isn't the same on both sides."""
 
     def parts(side: Formula) -> set[tuple[object, bool]]:
         return {(v, v in term.actions) for term in terms(side) for v in term.actions + term.conditions}
@@ -52,17 +61,51 @@ def _changed(step: Equation) -> list[str]:
     same = parts(step.left) & parts(step.right)
     found = [
         value.variable
-        for term in (*terms(step.left), *terms(step.right))
+        for term in sorted((*terms(step.left), *terms(step.right)), key=lambda term: not term.actions)
         for value in own_values(term)
         if (value, value in term.actions) not in same
     ]
     return [*dict.fromkeys(found)] or variables(step.left, step.right)
 
 
-def _grown(links: Sequence[Link], changed: Sequence[str], size: int, random: Random) -> Links:
-    """The links among a few neighbouring nodes, starting from those that the step changes."""
-    nodes = {*changed[:2], *random.sample(changed, min(1, len(changed)))}
-    while len(nodes) < size and (edge := [e for e in links if (e.start in nodes) != (e.end in nodes)]):
-        nodes.update(random.choice(edge)[:2])  # type: ignore[arg-type]
-    among = [link for link in links if link.start in nodes and link.end in nodes]
-    return thinned(random.sample(among, len(among)), 3)
+def _open_paths(graph: Graph, step: Equation, changed: Sequence[str]) -> Iterator[Links]:
+    """A step that changes a variable's part in a term is mostly false because one such path is open."""
+    every_term = dict.fromkeys((*terms(step.left), *terms(step.right)))
+    separations = (each for name in changed for term in every_term for each in _conditions(term, name))
+    for separation in islice(separations, 20 * _PATHS_TRIED):
+        if path := open_path(graph, separation):
+            yield _keeping_open(graph, path, separation)
+
+
+def _conditions(term: Probability, name: str) -> Iterator[Separation]:
+    """What it would take to drop the variable from the term, or to exchange seeing it for doing it."""
+    outcomes, actions, conditions = map(names, roles(term))
+    if name in actions or name in conditions:
+        over = tuple(each for each in actions if each != name)
+        given = tuple(each for each in (*actions, *conditions) if each != name)
+        for cut in (Cut(over, (name,)), Cut(actions)):
+            yield Separation(outcomes, (name,), given, cut)
+
+
+def _keeping_open(graph: Graph, path: Path, separation: Separation) -> Links:
+    """The path's edges, and those that lead from its colliders to a condition."""
+    links = [
+        hidden_link(graph, a, b)
+        if arrow is Arrow.BOTH
+        else Link(*((a, b) if arrow is Arrow.FORWARD else (b, a)))
+        for (a, b), arrow in zip(pairwise(path.nodes), path.arrows, strict=True)
+    ]
+    over = separation.cut.over
+    onward = next_steps(graph, (node for node in separation.given if node not in over), ~graph.mask(over))
+    for node, heads in Counter(head for link in links for head in link.heads).items():
+        if heads > 1 and node in onward:
+            links += (Link(*edge) for edge in pairwise(followed(onward, node)))
+    return tuple(dict.fromkeys(links))
+
+
+def _grown(links: Links, nodes: set[str], size: int, random: Random) -> Links:
+    """The links among these nodes and a few of their neighbours."""
+    while len(nodes) < size and (leaving := [e for e in links if (e.start in nodes) != (e.end in nodes)]):
+        nodes.update(random.choice(leaving).ends)
+    among = [link for link in links if nodes.issuperset(link.ends)]
+    return thinned(random.sample(among, len(among)))

@@ -29,10 +29,9 @@ from sphinx_docalc.models.building import (
     has_value,
     some_assignments,
 )
-from sphinx_docalc.models.counterexample import Difference
 from sphinx_docalc.models.definitions import Assignment, Bernoulli, Categorical, Definition, Mechanism
 from sphinx_docalc.models.distributions import same_distribution
-from sphinx_docalc.models.evaluation import Evaluator, evaluation_budget
+from sphinx_docalc.models.evaluation import Case, Evaluator, evaluation_budget
 from sphinx_docalc.models.expressions import Choice, Expression, Literal, Name, Operation, state_of
 from sphinx_docalc.models.model import Model
 from sphinx_docalc.models.routes import followed, next_steps
@@ -46,12 +45,12 @@ _CONDITIONAL_TRIES = 12
 
 @dataclass(frozen=True)
 class Witnesses:
-    """`difference` has the query's value in each model. Variables outside `relevant` are independent noise."""
+    """`difference` has the query's value in each model. Variables outside `relevant` are pure noise."""
 
     first: Model
     second: Model
     relevant: Nodes
-    difference: Difference
+    difference: Case
 
 
 def find_witnesses(graph: Graph, query: Probability, hedge: Hedge) -> Witnesses | None:
@@ -204,7 +203,7 @@ def _parity(bits: Sequence[Expression]) -> Expression:
 
 
 def _drawn(states: Row, bits: Sequence[tuple[Expression, Fraction]]) -> Mechanism:
-    """Each bit is an expression, and the chance that noise flips it. Values with equal bits are equally likely."""
+    """Each bit comes with the chance that noise flips it. Values with equal bits are equally likely."""
     if states == BINARY and bits and not bits[0][1]:
         return Assignment(bits[0][0])
 
@@ -234,5 +233,5 @@ def _confirmed(plan: _Plan, query: Probability, ranges: Ranges, budget: Budget) 
         left, right = (evaluator.value(query, values) for evaluator in evaluators)
         if left != right and same_distribution(first, second, budget):
             first, second = (completed(plan.graph, each, ranges) for each in both)
-            return Witnesses(first, second, relevant, Difference(tuple(values.items()), left, right))
+            return Witnesses(first, second, relevant, Case(tuple(values.items()), left, right))
     return None

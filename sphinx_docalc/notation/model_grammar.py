@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from sphinx_docalc.errors import InvalidInput
+from sphinx_docalc.errors import InvalidInput, Place
 from sphinx_docalc.notation.graph_arrows import _WORD as _STEM
 from sphinx_docalc.notation.graph_parsing import found, parse_statements, place_at
 
@@ -112,8 +112,8 @@ def parse_model(text: str) -> list[Tree[Token]]:
     try:
         return parse_statements(_GRAMMAR, joined, _complaint)
     except InvalidInput as error:
-        assert error.place
-        offset = sum(len(line) + 1 for line in joined.split("\n")[: error.place.row]) + error.place.column
+        place = error.place or Place(0)
+        offset = sum(len(line) + 1 for line in joined.split("\n")[: place.row]) + place.column
         raise InvalidInput(error.message, place_at(text, offset)) from None
 
 

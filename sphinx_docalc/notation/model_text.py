@@ -10,6 +10,7 @@ from graphlib import CycleError, TopologicalSorter
 from typing import TYPE_CHECKING
 
 from sphinx_docalc.errors import InvalidInput, Place, WorkLimit
+from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.models.definitions import (
     Assignment,
     Bernoulli,
@@ -60,10 +61,11 @@ _USAGE = {
 _TRUTHS = {"true": 1, "false": 0}
 
 
-def read_model(text: str) -> Model:
+def read_model(text: str, graph: Graph | None = None) -> Model:
+    """`graph` is the one that the model names. Whether it fits is not checked here."""
     if len(text) > MAX_LENGTH:
         raise WorkLimit(f"a model may have at most {MAX_LENGTH:,} characters")
-    model = _Reader(text).model()
+    model = _Reader(text, graph).model()
     _require_no_cycle(model)
     _require_known_words(model)
     return model
@@ -72,13 +74,15 @@ def read_model(text: str) -> Model:
 class _Reader:
     """All names are gathered first, so that the lines may come in any order."""
 
-    def __init__(self, text: str) -> None:
-        self._text = text
+    def __init__(self, text: str, graph: Graph | None) -> None:
+        self._text, self._graph = text, graph
         self._lines: dict[str, tuple[Token, Tree[Token]]] = {}
         self._hidden: list[Token] = []
         self._words: set[str] = set()
         for statement in parse_model(text):
             self._gather(statement)
+        declared = (level for levels in graph.levels.values() for level in levels) if graph else ()
+        self._words.update(each for each in declared if isinstance(each, str) and each not in self._lines)
 
     def model(self) -> Model:
         if not self._lines:
@@ -89,7 +93,7 @@ class _Reader:
         )
         # No formula can use a continuous variable, so it is never among the observed ones.
         continuous = (each.variable for each in definitions if isinstance(each.mechanism, Uniform))
-        return Model(definitions, frozenset((*map(self._variable, self._hidden), *continuous)))
+        return Model(definitions, frozenset((*map(self._variable, self._hidden), *continuous)), self._graph)
 
     def _gather(self, statement: Tree[Token]) -> None:
         first = subtrees_of(statement)[0]
@@ -124,8 +128,8 @@ class _Reader:
         kind = _DISTRIBUTIONS.get(_name(token).lower())
         if kind is None:
             raise self._error(
-                f"{_name(token)[:40]} isn't a distribution that can be worked out exactly here; use Bernoulli, "
-                "Categorical or Uniform",
+                f"{_name(token)[:40]} isn't a distribution that can be worked out exactly here; "
+                "use Bernoulli, Categorical or Uniform",
                 token,
             )
         entries = [each.data == "entry" for each in arguments]
@@ -216,7 +220,9 @@ class _Reader:
         if len(alike) == 1:
             return alike[0]
         near = alike or get_close_matches(name, [*self._lines, *sorted(self._words)], 1)
-        advice = f"did you mean {near[0]}?" if near else "give it a line with := or ~"
+        advice = (
+            f"did you mean {near[0]}?" if near else "give it a line with := or ~, or quotes if it is a word"
+        )
         raise self._error(f"{name[:40]} isn't defined in this model; {advice}", token)
 
 

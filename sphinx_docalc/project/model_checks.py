@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 import operator
+import re
 from collections.abc import Iterator
 from fractions import Fraction
 
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.graphs.projection import project
-from sphinx_docalc.kernel.formula import Formula, Negation, Number, free_symbols
+from sphinx_docalc.kernel.formula import Equation, Formula, Negation, Number, free_symbols
 from sphinx_docalc.models.distributions import find_discrepancy
-from sphinx_docalc.models.evaluation import Evaluator, Undefined, evaluation_budget
+from sphinx_docalc.models.evaluation import Case, Evaluator, Undefined, evaluation_budget
 from sphinx_docalc.models.model import Model
 from sphinx_docalc.models.rounding import rounded
-from sphinx_docalc.models.routes import Link, links_of, route
+from sphinx_docalc.models.routes import Link, hidden_link, links_of, route
 from sphinx_docalc.notation.syntax import Relation, Step, Unreadable
 from sphinx_docalc.project.model_evidence import (
-    Case,
     Compared,
     Evaluated,
     ExtraArrow,
@@ -51,12 +51,8 @@ def check_step(model: Model, left: Formula, step: Step) -> Verdict:
     if isinstance(right, Unreadable):
         return refusal(right)
     places = _places(right) if relation is Relation.APPROXIMATE else None
-    evaluator, symbols = Evaluator.for_formulas(model, left, right), free_symbols(left, right)
     try:
-        cases = [
-            Case(tuple(values.items()), evaluator.value(left, values), evaluator.value(right, values))
-            for values in evaluator.assignments(symbols)
-        ]
+        cases = [*Evaluator.for_formulas(model, left, right).cases(Equation(left, right))]
     except Undefined as error:
         known = tuple((symbol, error.values[symbol]) for symbol in free_symbols(error.part))
         return Verdict(Status.INVALID, (NoValue(error.part, known),))
@@ -77,12 +73,10 @@ def check_step(model: Model, left: Formula, step: Step) -> Verdict:
 
 def _places(decimal: Formula) -> int:
     number = decimal.operand if isinstance(decimal, Negation) else decimal
-    if (
-        not isinstance(number, Number)
-        or not (written := number.written or str(number.value)).lstrip("-").replace(".", "", 1).isdecimal()
-    ):
+    written = (number.written or str(number.value)) if isinstance(number, Number) else ""
+    if not (match := re.fullmatch(r"-?(?=.?\d)\d*(?:\.(\d*))?", written)):
         raise InvalidInput("≈ takes a decimal, such as 0.33")
-    return len(written.partition(".")[2])
+    return len(match[1] or "")
 
 
 def check_same_distribution(name_a: str, a: Model, name_b: str, b: Model) -> Verdict:
@@ -126,9 +120,9 @@ def _wrong_edges(model: Model, graph: Graph) -> Iterator[tuple[str, Misfit]]:
     # A name for a number, such as `p := 0.3`, ties nothing together.
     constants = {name for name in model.by_name if name not in shared and _is_constant(model, name)}
     own = Graph(model.graph.nodes, tuple(edge for edge in model.graph.directed if edge[0] not in constants))
-    allowed = set(links_of(project(graph, shared)))
-    allowed |= {Link(link.end, link.start, True) for link in allowed if link.hidden}
-    reported = set()
+    theirs = project(graph, shared)
+    allowed = {*(Link(*edge) for edge in theirs.directed), *(hidden_link(own, *e) for e in theirs.bidirected)}
+    reported: set[str] = set()
     for link in links_of(project(own, shared)):
         if link not in allowed and link.end not in reported and len(reported) < _MISFITS_SHOWN:
             reported.add(link.end)

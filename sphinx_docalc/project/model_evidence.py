@@ -1,26 +1,17 @@
 """The evidence behind verdicts in and about models."""
 
 from dataclasses import dataclass
-from fractions import Fraction
 
 from sphinx_docalc.graphs.graph import Level, Nodes
 from sphinx_docalc.kernel.formula import Formula, Probability, Quotient, Symbol
 from sphinx_docalc.models.distributions import Discrepancy
+from sphinx_docalc.models.evaluation import Case
 from sphinx_docalc.models.expressions import State
 from sphinx_docalc.models.model import Model
 from sphinx_docalc.notation.syntax import Relation
 from sphinx_docalc.project.verdicts import Evidence
 
 SymbolValues = tuple[tuple[Symbol, State], ...]
-
-
-@dataclass(frozen=True)
-class Case:
-    """Both sides of a step, at some values of its free symbols."""
-
-    values: SymbolValues
-    left: Fraction
-    right: Fraction
 
 
 @dataclass(frozen=True)

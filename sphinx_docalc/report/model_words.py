@@ -3,12 +3,12 @@
 from sphinx_docalc.graphs.graph import Nodes
 from sphinx_docalc.graphs.paths import Arrow, Path
 from sphinx_docalc.kernel.formula import Formula, Negation, Number, Probability
+from sphinx_docalc.models.evaluation import Case
 from sphinx_docalc.models.model import Model
 from sphinx_docalc.models.witness import Witnesses
 from sphinx_docalc.notation.syntax import Relation
 from sphinx_docalc.project.evidence import Differs
 from sphinx_docalc.project.model_evidence import (
-    Case,
     Compared,
     Evaluated,
     ExtraArrow,
@@ -84,8 +84,7 @@ def _summarise_differs(evidence: Differs) -> Phrase:
 @explain_evidence.register
 def _differs(evidence: Differs, status: Status) -> Explanation:
     found, equation = evidence.counterexample, evidence.equation
-    case = Case(found.difference.values, found.difference.left, found.difference.right)
-    sides = _both_sides(equation.left, equation.right, case)
+    sides = _both_sides(equation.left, equation.right, found.difference)
     if not found.relevant:
         return (say(capitalised(sides), "."),)
     opening = phrase("The sides differ in this model of the graph", _asides(found.model, found.relevant), ":")
