@@ -8,6 +8,7 @@ from sphinx_docalc.kernel.formula import Formula, Sum, terms, walk
 from sphinx_docalc.notation.claim_syntax import Family, Identifiable
 from sphinx_docalc.notation.syntax import Unreadable
 from sphinx_docalc.project.evidence import Assumes, Ending, Identified, NonZero
+from sphinx_docalc.project.family_evidence import InEveryGraph
 from sphinx_docalc.project.outcomes import (
     CheckedChain,
     CheckedClaims,
@@ -68,8 +69,8 @@ def provisos(outcome: Outcome) -> Iterator[Words]:
         yield phrase("assuming, without proof, that ", listed(math(each, graph) for each in assumed))
     if divisors := dict.fromkeys(d for each in evidence if isinstance(each, NonZero) for d in each.divisors):
         yield phrase("only ", summarise_evidence(NonZero(tuple(divisors))))
-    if isinstance(outcome.setting, Family) and outcome.setting.sets:
-        yield ("checked for a bounded number of variables",)
+    if bounded := next((e for e in evidence if isinstance(e, InEveryGraph) and e.family.sets), None):
+        yield summarise_evidence(bounded)
 
 
 def small_print(outcome: Outcome, setting_name: str | None) -> Words:
