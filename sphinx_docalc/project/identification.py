@@ -33,7 +33,7 @@ def identify_text(graph: Graph, text: str, macros: Macros = NO_MACROS) -> Outcom
     if isinstance(answer, Hedge):
         return Outcome((verdict,), CheckedDerivation((), conclusion=verdict), graph)
     *parts, main = answer.theorems
-    chains = [_chain(theorem, place, f"Q_{{{number}}}") for number, theorem in enumerate(parts, 1)]
+    chains = [_chain(theorem, place, f"Q_{number}") for number, theorem in enumerate(parts, 1)]
     content = CheckedDerivation((*chains, _chain(main, place)), ending=Ending((), ()), conclusion=verdict)
     return Outcome((verdict,), content, graph)
 

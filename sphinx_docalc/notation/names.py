@@ -1,0 +1,74 @@
+"""Which node, or named set of nodes, a written name means."""
+
+import re
+from collections import defaultdict
+from difflib import get_close_matches
+from functools import lru_cache
+
+from sphinx_docalc.errors import InvalidInput, Place
+from sphinx_docalc.graphs.graph import Graph, Nodes
+from sphinx_docalc.notation.signs import GREEK_NAMES
+
+_LONGEST_RUN = 40
+_NUMBERED = re.compile(r"(.*?[^\d_])_?(\d+)")
+
+
+@lru_cache(maxsize=4096)
+def _folded(name: str) -> str:
+    """The same for all the ways to write one name."""
+    letters = "".join(GREEK_NAMES.get(letter, letter) for letter in name)
+    return re.sub(r"(?<!\d)_|_(?!\d)", "", letters).casefold()
+
+
+class Names:
+    def __init__(self, nodes: Nodes, sets: tuple[tuple[str, Nodes], ...]) -> None:
+        self.sets = dict(sets)
+        self.members = {node: (node,) for node in nodes} | self.sets
+        self._alike: dict[str, list[str]] = defaultdict(list)
+        for name in self.members:
+            self._alike[_folded(name)].append(name)
+        self._numbered = {found[1] for name in self._alike if (found := _NUMBERED.fullmatch(name))}
+
+    def find(self, written: str) -> str | None:
+        if written in self.members:
+            return written
+        alike = self._alike.get(_folded(written), ())
+        return alike[0] if len(alike) == 1 else None
+
+    def find_numbered(self, written: str) -> tuple[str, str] | None:
+        """`x_0` as the name `x` and the number of a second value, unless some node is X with a number."""
+        found = _NUMBERED.fullmatch(written)
+        if found and self.find(found[1]) and _folded(found[1]) not in self._numbered:
+            return found[1], found[2]
+        return None
+
+    def find_run(self, written: str) -> list[str] | None:
+        """`XZ` as `X` and `Z`, if it splits into names in just one way."""
+        if len(written) > _LONGEST_RUN or _folded(written) in self._alike:
+            return None
+        ways: list[list[list[str]]] = [[[]]]
+        for end in range(1, len(written) + 1):
+            pieces = ((start, written[start:end]) for start in range(end) if ways[start])
+            fitting = ((start, piece) for start, piece in pieces if piece[0] != "_" and piece[-1] != "_")
+            ways.append([[*way, p] for start, p in fitting if self.find(p) for way in ways[start]][:2])
+        return ways[-1][0] if len(ways[-1]) == 1 else None
+
+    def value_name(self, name: str) -> str:
+        """How a value of a node is written if the author hasn't written one."""
+        return lower if self.find(lower := name.lower()) == name else name
+
+    def unknown(self, written: str, place: Place) -> InvalidInput:
+        if alike := self._alike.get(_folded(written)):
+            return InvalidInput(f"{written} could be {' or '.join(alike)}; spell it as the graph does", place)
+        if nearest := get_close_matches(_folded(written), sorted(self._alike), n=1):
+            hint = f"did you mean {self._alike[nearest[0]][0]}?"
+        else:
+            hint = f"the variables are {', '.join([*self.members][:12])}{', …' * (len(self.members) > 12)}"
+        return InvalidInput(f"{written} names no variable here; {hint}", place)
+
+
+def names_in(graph: Graph) -> Names:
+    return _names(graph.nodes, tuple(graph.sets.items()))
+
+
+_names = lru_cache(maxsize=256)(Names)
