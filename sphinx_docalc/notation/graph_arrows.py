@@ -244,4 +244,5 @@ def _complaint(rest: str, expected: set[str]) -> str:
         hint = ". A name is one word, as in blood_pressure" if rest[:1].isalpha() else ""
         return f"expected an arrow such as ->, or ; before the next statement, but found {found(rest)}{hint}"
     wanted = [words for terminal, words in _EXPECTED.items() if terminal in expected]
-    return f"expected {' or '.join(wanted) or 'an arrow such as ->, or a set as in Z = {A, B}'}, but found {found(rest)}"
+    options = " or ".join(wanted) or "an arrow such as ->, or a set as in Z = {A, B}"
+    return f"expected {options}, but found {found(rest)}"

@@ -60,7 +60,7 @@ def condition_holds(graph: Graph, condition: Condition) -> bool:
 
 
 def requirements(graph: Graph, claim: Condition) -> tuple[Requirement, ...]:
-    """What the claim asks for, leaving aside any `not`. Which clauses these are rests on no bidirected edge."""
+    """What the claim asks for, leaving aside any `not`. No bidirected edge changes which clauses it has."""
     match claim:
         case Independence():
             return (Requirement(Purpose.WHOLE_CLAIM, graph, claim.separation),)

@@ -131,7 +131,8 @@ def members_of(family: Family) -> tuple[Members, ...]:
     """One entry for each choice of sizes that has a member. Those with fewer nodes come first."""
     if len(family.variables) > MAX_FAMILY_VARIABLES:
         raise WorkLimit(
-            f"a family may have at most {MAX_FAMILY_VARIABLES} variables, and this one has {len(family.variables)}"
+            f"a family may have at most {MAX_FAMILY_VARIABLES} variables, "
+            f"and this one has {len(family.variables)}"
         )
     if len(family.conditions) > MAX_FAMILY_CONDITIONS:
         raise WorkLimit(f"a family may have at most {MAX_FAMILY_CONDITIONS} conditions")
