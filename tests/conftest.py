@@ -100,13 +100,23 @@ class Project:
 
 
 @pytest.fixture
-def project(tmp_path):
+def _usual_suffixes():
+    """Sphinx adds each parser's suffix to the setting's default, which would last into the next test."""
+    from sphinx.config import Config
+
+    default = Config.config_values["source_suffix"].default
+    default.clear()
+    default[".rst"] = "restructuredtext"
+
+
+@pytest.fixture
+def project(tmp_path, _usual_suffixes):
     """`project.write({"a.md": ...}).build("html", html_theme="furo")` gives a `Build`."""
     return Project(tmp_path / "notes")
 
 
 @pytest.fixture
-def docalc(capsys):
+def docalc(capsys, _usual_suffixes):
     """Runs the command in this process: `docalc("check", "--format", "json", folder)` gives a `Call`."""
     from sphinx_docalc.cli.main import main
 

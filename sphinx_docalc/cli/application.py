@@ -17,8 +17,6 @@ from sphinx_docalc.extension.domain import DoDomain
 from sphinx_docalc.report.results import Result, results_of
 
 CHECK = "docalc-check"
-# Sphinx loads these for every project. Checking a bare folder needs none of them.
-_ONLY_FOR_WRITING = ("sphinx.builders.", "sphinxcontrib.", "alabaster", "sphinx.domains.cpp")
 
 
 class CheckBuilder(DummyBuilder):
@@ -34,16 +32,11 @@ class CheckBuilder(DummyBuilder):
 class Application(Sphinx):
     def __init__(self, notes: Notes, work: Path, builder: str, warnings: TextIO, *, handout: bool) -> None:
         self.notes, self.work, self.writes_pages = notes, work, builder != CHECK
-        self._lean = not (self.writes_pages or notes.configured)
         overrides = {"docalc_handout": True} if handout else {}
         confdir = notes.folder if notes.configured else None
         super().__init__(
             notes.folder, confdir, work / builder, work / "doctrees", builder, overrides, None, warnings
         )
-
-    def setup_extension(self, extname: str) -> None:
-        if not (self._lean and extname.startswith(_ONLY_FOR_WRITING)):
-            super().setup_extension(extname)
 
     def preload_builder(self, name: str) -> None:
         """Sphinx calls this once the extensions of conf.py are loaded, which is the time to add ours."""
