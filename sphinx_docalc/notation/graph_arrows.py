@@ -38,6 +38,7 @@ _GREEK = (
 _FONT = r"\\(?:text|textit|textrm|mathrm|mathit|mathsf|mathbf)\s*"
 _LETTER = rf"\\(?:var)?(?i:{_GREEK.replace(' ', '|')})(?![a-z])"
 _WORD = rf"(?:{_FONT}\{{[^\W\d](?:\w|\\_)*\}}|{_LETTER}|[^\W\d_](?:[^\W_]|\\?_(?=\w))*)"
+NAME = rf"{_WORD}(?:_\{{(?:\w+|{_FONT}\{{\w+\}})\}}|_\w+)?"
 
 # A keyword is one only where it stands before a name, so that a node may be called `selection`.
 _BEFORE_NAME = r"(?: *:| (?! *(?:(?:in|at) *[{(]|\\(?:to|gets|in|\w+arrow)\b))(?= *[\w\\{$]))"
@@ -59,7 +60,7 @@ position: _AT "(" NUMBER _COMMA NUMBER ")"
 _level: NAME | NUMBER | LABEL
 
 ARROW: /{"|".join(ARROWS.values())}/
-NAME: /{_WORD}(?:_\{{(?:\w+|{_FONT}\{{\w+\}})\}}|_\w+)?/
+NAME: /{NAME}/
 NUMBER: /[-+−]?(?:\d{{1,20}}\/[1-9]\d{{0,20}}|(?:\d{{0,20}}\.)?\d{{1,20}}(?:e[-+]?\d\d?)?)(?!\w)/
 LABEL: /"(?:[^"\\\n]|\\.)*"|“[^”\n]*”/
 _LATENT.2: /(?i:latents?|unobserved){_BEFORE_NAME}/
@@ -193,10 +194,10 @@ def _node_trees(tree: Tree[Token]) -> list[Tree[Token]]:
 
 def _name_in(node: Tree[Token]) -> tuple[str, Place]:
     token = tokens_of(node)[0]
-    return _word(token), place_of(token)
+    return spelt_name(token), place_of(token)
 
 
-def _word(written: str) -> str:
+def spelt_name(written: str) -> str:
     r"""`X_{1}` and `X₁` are `X_1`, `\text{age}` is `age`, and `\alpha` is `α`."""
     if written.isascii() and "\\" not in written and "{" not in written:
         return str(written)
@@ -221,7 +222,7 @@ def _number(written: str) -> Fraction:
 def _level(token: Token) -> Level:
     if token.type == "NUMBER":
         return _number(token)
-    return _unquoted(token) if token.type == "LABEL" else _word(token)
+    return _unquoted(token) if token.type == "LABEL" else spelt_name(token)
 
 
 def _complaint(rest: str, expected: set[str]) -> str:

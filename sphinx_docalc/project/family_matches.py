@@ -5,7 +5,7 @@ These are only guesses. Each has its conditions checked, and the lemma is then p
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import groupby, islice, product
 
 from sphinx_docalc.graphs.graph import Graph, Nodes
@@ -60,28 +60,25 @@ def matches(
 
     If none of the likeliest does, one of those comes before all others: it is what the author meant.
     """
-    guesses = _guesses(family, tuple(lemma_formulas), graph.nodes, tuple(step_formulas))
-    room = MAX_MATCHES
-    for rank, translations in enumerate(guesses):
-        tried = [Match(family, graph, translation) for translation in translations]
-        met = [*islice((match for match in tried if match.unmet is None), room)]
-        yield from met if met or rank else tried[:1]
-        if not (room := room - len(met)):
-            return
-
-
-@lru_cache(maxsize=64)
-def _guesses(
-    family: Family, lemma: tuple[Formula, ...], nodes: Nodes, step: tuple[Formula, ...]
-) -> list[list[Translation]]:
-    """In groups that are equally likely."""
-    guesser = _Guesser(family, lemma, nodes, step)
-    complete = (each for guess in guesser.from_terms() for each in guesser.completed(guess))
-    scored = {
-        each: guesser.score(each) for each in islice(complete, MAX_GUESSES) if guesser.is_sensible(each)
-    }
-    ranked = sorted(scored, key=lambda each: (scored[each], guesser.namesakes(each)), reverse=True)
-    return [[*map(guesser.translation, group)] for _, group in groupby(ranked, scored.get)]
+    guesser = _Guesser(family, lemma_formulas, graph.nodes, step_formulas)
+    room, work, explained, is_first = MAX_MATCHES, MAX_GUESSES, set[_Term](), True
+    for guesses in guesser.ranked():
+        # A poorer guess is worth trying only for terms that no match accounts for yet.
+        news = [guess for guess in guesses if not guesser.explained(guess) <= explained]
+        complete = (each for guess in news for each in guesser.completed(guess))
+        tried: list[Match] = []
+        for guess in islice(complete, work):
+            work -= 1
+            if guesser.is_sensible(guess):
+                tried.append(match := Match(family, graph, guesser.translation(guess)))
+                if match.unmet is None:
+                    yield match
+                    explained |= guesser.explained(guess)
+                    if not (room := room - 1):
+                        return
+        if is_first and tried:
+            is_first = False
+            yield from tried[:1] if room == MAX_MATCHES else ()
 
 
 def _terms(*formulas: Formula) -> list[_Term]:
@@ -104,8 +101,8 @@ class _Guesser:
             alike.setdefault(tuple(node in role for term in self._targets for role in term), []).append(node)
         self._groups = [*map(frozenset, alike.values())]
 
-    def from_terms(self) -> list[_Guess]:
-        """Ways to make terms of the lemma into terms of the step, the best first."""
+    def ranked(self) -> Iterator[list[_Guess]]:
+        """Ways to make terms of the lemma into terms of the step, in groups that are equally likely."""
         nothing: _Guess = (None,) * len(self._variables)
         found = {nothing: None}
         for pattern in self._patterns:
@@ -113,7 +110,11 @@ class _Guesser:
             extended = (new for guess, target in pairs for new in self._unified(guess, pattern, target))
             found |= dict.fromkeys(islice(extended, max(0, MAX_GUESSES - len(found))))
         del found[nothing]
-        return sorted(found, key=lambda guess: (self.score(guess), -guess.count(None)), reverse=True)
+        scores = {guess: self._score(guess) for guess in found}
+        order = sorted(
+            found, key=lambda each: (scores[each], -each.count(None), self._namesakes(each)), reverse=True
+        )
+        return ([*group] for _, group in groupby(order, scores.get))
 
     def _unified(self, guess: _Guess, pattern: _Term, target: _Term) -> Iterator[_Guess]:
         known = self._known(guess)
@@ -161,21 +162,21 @@ class _Guesser:
             len(known[variable]) == 1 for variable in self._single if variable in known
         )
 
-    def score(self, guess: _Guess) -> tuple[int, int]:
-        """How many of the step's terms come from the lemma's ends, and how many from any line of it."""
+    def explained(self, guess: _Guess, patterns: list[_Term] | None = None) -> set[_Term]:
+        """The step's terms that come from the lemma's, or from these among them."""
         known = self._known(guess)
+        images = {
+            tuple(frozenset[str]().union(*(known[variable] for variable in role)) for role in pattern)
+            for pattern in patterns or self._patterns
+            if all(role <= known.keys() for role in pattern)
+        }
+        return images.intersection(self._targets)
 
-        def explained(patterns: list[_Term]) -> int:
-            images = {
-                tuple(frozenset[str]().union(*(known[variable] for variable in role)) for role in pattern)
-                for pattern in patterns
-                if all(role <= known.keys() for role in pattern)
-            }
-            return len(images.intersection(self._targets))
+    def _score(self, guess: _Guess) -> tuple[int, int]:
+        """The lemma's first and last lines count twice, and an empty set is a last resort."""
+        return len(self.explained(guess, self._ends)) + len(self.explained(guess)), -guess.count(frozenset())
 
-        return explained(self._ends) + explained(self._patterns), -guess.count(frozenset())
-
-    def namesakes(self, guess: _Guess) -> int:
+    def _namesakes(self, guess: _Guess) -> int:
         return sum(variable in nodes for variable, nodes in self._known(guess).items())
 
     def translation(self, guess: _Guess) -> Translation:

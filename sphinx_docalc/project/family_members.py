@@ -24,15 +24,15 @@ MAX_FAMILY_CONDITIONS = 24
 class _Universe:
     """Every mixed graph on some nodes. A graph's code has a bit for each edge, the bidirected ones lowest."""
 
-    def __init__(self, vocabulary: Graph) -> None:
-        self._vocabulary = vocabulary
-        pairs = [*combinations(vocabulary.nodes, 2)]
-        self.edges: list[Edge] = [*pairs, *permutations(vocabulary.nodes, 2)]
+    def __init__(self, nodes: Nodes) -> None:
+        self._nodes = nodes
+        pairs = [*combinations(nodes, 2)]
+        self.edges: list[Edge] = [*pairs, *permutations(nodes, 2)]
         self._pairs = len(pairs)
         self.confoundings = range(1 << len(pairs))
         self._spouses: list[Neighbours] = [self.graph(code).masks.spouses for code in self.confoundings]
         codes = set[int]()
-        for order in permutations(vocabulary.nodes):
+        for order in permutations(nodes):
             bits = [1 << self.edges.index(edge, len(pairs)) for edge in combinations(order, 2)]
             codes.update(map(sum, product(*((0, bit) for bit in bits))))
         self.dags = {code: self.graph(code) for code in sorted(codes)}
@@ -40,7 +40,7 @@ class _Universe:
     def graph(self, code: int) -> Graph:
         directed = tuple(self.edges[index] for index in indices(code) if index >= self._pairs)
         bidirected = tuple(self.edges[index] for index in indices(code) if index < self._pairs)
-        return replace(self._vocabulary, directed=directed, bidirected=bidirected)
+        return Graph(self._nodes, directed, bidirected)
 
     def meeting(self, dag: int, confoundings: Sequence[int], condition: Condition) -> Sequence[int]:
         """Those sets of bidirected edges with which the DAG meets the condition."""
@@ -74,15 +74,7 @@ class Members:
 
     def __init__(self, family: Family, translation: Translation) -> None:
         self.translation = translation
-        own = family.vocabulary
-        self.vocabulary = Graph(
-            translation.nodes(own.nodes),
-            latent=frozenset(translation.nodes(own.latent)),
-            levels={
-                node: levels for name, levels in own.levels.items() for node in translation.nodes([name])
-            },
-        )
-        self._universe = _universe(self.vocabulary)
+        self._universe = _universe(translation.nodes(family.variables))
         self._by_dag: dict[int, Sequence[int]] = dict.fromkeys(
             self._universe.dags, self._universe.confoundings
         )

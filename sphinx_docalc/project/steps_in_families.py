@@ -14,7 +14,7 @@ from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.kernel.criteria import clause_holds, criterion_clauses
 from sphinx_docalc.kernel.equality import equal_by_factorisation
 from sphinx_docalc.kernel.formula import Equation, Formula
-from sphinx_docalc.kernel.moves import CriterionUse, LemmaUse, Move, RuleUse
+from sphinx_docalc.kernel.moves import CriterionUse, Factorisation, LemmaUse, Move, RuleUse
 from sphinx_docalc.kernel.proof import equation_of
 from sphinx_docalc.notation.claim_syntax import Family, Independence
 from sphinx_docalc.notation.graph_printer import graph_source
@@ -108,7 +108,9 @@ class _Trial:
             cases.setdefault(frozenset(map(_outline, proof.moves)), proof)
         graphs = [*map(self.members.graph, self.verdicts)]
         general = (p for p in cases.values() if all(_applies(m, graph) for m in p.moves for graph in graphs))
-        return (*cases.values(),) if len(cases) < 2 else (next(general, ByCases((*cases.values(),))),)
+        # Rules teach more than factorisation does.
+        best = sorted(general, key=lambda proof: Factorisation() in proof.moves)
+        return (*cases.values(),) if len(cases) < 2 else (best[0] if best else ByCases((*cases.values(),)),)
 
     def failure(self) -> Verdict:
         code = next(code for code, verdict in self.verdicts.items() if verdict is self.worst)

@@ -135,7 +135,7 @@ def _figure(read: CriterionRead, finding: Finding) -> Figure:
     figure = separation_figure(requirement.graph, clause)
     if requirement.purpose is not Purpose.BLOCKS_OTHER_PATHS:
         return figure
-    caption = phrase(figure.caption, " Paths that use the first edge of a causal path are left out.")
+    caption = phrase(figure.caption, " Those that start as a causal path does are left to the other clause.")
     return replace(figure, scene=replace(figure.scene, graph=read.graph), caption=caption)
 
 
@@ -161,7 +161,8 @@ def _adjustments(evidence: AdjustmentsFound, status: Status) -> Explanation:
         sets = some([node_set(nodes, graph) if nodes else "the empty set" for nodes in evidence.missing])
         kind = "is a minimal adjustment set" if len(evidence.missing) == 1 else "are minimal adjustment sets"
         effect = effect_of(claim.treatment, claim.outcome, graph)
-        pieces.append(say("The list leaves out ", sets, f", which {kind} for ", effect, "."))
+        opening = phrase("The list leaves out ", sets, ", which") if claim.listed else capitalised(sets)
+        pieces.append(say(opening, f" {kind} for ", effect, "."))
     return tuple(pieces)
 
 

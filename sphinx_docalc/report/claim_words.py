@@ -6,6 +6,7 @@ from sphinx_docalc.figures.scene import Scene
 from sphinx_docalc.graphs.graph import Cut, Graph, Nodes, Separation
 from sphinx_docalc.graphs.paths import Path, absent, blockers, edges_of
 from sphinx_docalc.notation.claim_syntax import Blocked, GraphClaim, Isolated, Shape
+from sphinx_docalc.project.claim_checks import MISSING_SOUGHT
 from sphinx_docalc.project.claim_evidence import EdgesFound, Lineage, PathRead, PathsFound, RelativesFound
 from sphinx_docalc.project.verdicts import Status
 
@@ -43,21 +44,21 @@ def _graph_words(cut: Cut, graph: Graph) -> Phrase:
     return ("the graph",) if cut == Cut() else (math(cut, graph),)
 
 
-def _why_lacking(graph: Graph, cut: Cut, edges: tuple[Path, ...]) -> list[Piece]:
+def _why_lacking(graph: Graph, edges: tuple[Path, ...]) -> list[Piece]:
     """Edges that the cut graph lacks were either cut, or never there."""
     unknown = absent(edges, edges_of(graph))
     pieces: list[Piece] = (
         [say("The graph has no edge ", some_of(unknown, graph, "or"), ".")] if unknown else []
     )
     if removed := absent(edges, unknown):
-        pieces.append(say("The cut takes ", some_of(removed, graph), " out of ", math(cut, graph), "."))
+        pieces.append(say("The cut removes ", some_of(removed, graph), "."))
     return pieces
 
 
 @explain_evidence.register
 def _edges(evidence: EdgesFound, status: Status) -> Explanation:
     graph, claim, missing = evidence.graph, evidence.claim, evidence.missing
-    pieces = _why_lacking(graph, claim.cut, evidence.extra)
+    pieces = _why_lacking(graph, evidence.extra)
     if missing:
         fault = "." if isinstance(claim, Isolated) else ", which the list leaves out."
         pieces.append(
@@ -66,7 +67,7 @@ def _edges(evidence: EdgesFound, status: Status) -> Explanation:
     if not pieces:
         pieces = [_restated(claim, graph)]
         if removed := absent(edges_of(graph), edges_of(graph, claim.cut)):
-            pieces += _why_lacking(graph, claim.cut, removed)
+            pieces += _why_lacking(graph, removed)
     return (*pieces, _picture(graph, claim.cut, missing, claim.nodes if isinstance(claim, Isolated) else ()))
 
 
@@ -87,10 +88,11 @@ def _paths(evidence: PathsFound, status: Status) -> Explanation:
     ends, pieces = between(claim.left, claim.right, graph), list[Piece]()
     for path in evidence.extra[:1]:
         pieces.append(say(math(path, graph), " isn't a path ", ends, in_cut(claim.cut, graph), "."))
-        lacking = _why_lacking(graph, claim.cut, absent(path.edges, edges_of(graph, claim.cut)))
+        lacking = _why_lacking(graph, absent(path.edges, edges_of(graph, claim.cut)))
         pieces += lacking or [say("Such a path meets each side only at its end, and no node twice.")]
     if evidence.missing:
-        pieces.append(say("The list leaves out ", some_of(evidence.missing, graph), "."))
+        more = ", and perhaps more." if len(evidence.missing) == MISSING_SOUGHT else "."
+        pieces.append(say("The list leaves out ", some_of(evidence.missing, graph), more))
     separation = Separation(claim.left, claim.right, (), claim.cut)
     return (*(pieces or [_restated(claim, graph)]), PageOnly(lambda: (separation_figure(graph, separation),)))
 

@@ -3,7 +3,7 @@
 from sphinx_docalc.figures.scene import Scene
 from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.graphs.paths import edges_of
-from sphinx_docalc.notation.claim_syntax import Family
+from sphinx_docalc.notation.claim_syntax import Family, Instrument, Meets
 from sphinx_docalc.project.family_evidence import BrokenBy, ByCases, ConditionUnmet, InEveryGraph, Roles
 from sphinx_docalc.project.family_members import MAX_FAMILY_VARIABLES
 from sphinx_docalc.project.verdicts import Status
@@ -18,15 +18,12 @@ _BOUND = f"checked for up to {MAX_FAMILY_VARIABLES} variables"
 
 
 def describe_family(family: Family) -> Explanation:
-    graph, kinds = family.vocabulary, []
-    seen = [name for name in family.variables if name not in graph.latent]
-    for noun, nodes in (
-        ("observed variable", [name for name in seen if name not in family.sets]),
-        ("observed set", [name for name in seen if name in family.sets]),
-        ("latent", [name for name in family.variables if name in graph.latent]),
-    ):
-        if nodes:
-            kinds.append(phrase(f"the {noun}{'s' if nodes[1:] else ''} ", names(nodes, graph)))
+    graph, singles = family.vocabulary, [name for name in family.variables if name not in family.sets]
+    kinds = (
+        phrase(f"the observed {noun}{'s' if nodes[1:] else ''} ", names(nodes, graph))
+        for noun, nodes in (("variable", singles), ("set", family.sets))
+        if nodes
+    )
     opening = phrase("Any graph with ", join(kinds, " and "), ", whatever other nodes it has")
     conditions = [claim_phrase(condition, graph) for condition in family.conditions]
     if len(conditions) < 2:
@@ -59,7 +56,11 @@ def _every(evidence: InEveryGraph, status: Status) -> Explanation:
             names(family.variables, family.vocabulary),
             f" alone ({graphs}), and any larger graph becomes one of those once its other nodes are hidden.",
         )
-    return (scope, say("Any figure below shows one of the largest.")) if evidence.largest else (scope,)
+    return (
+        (scope, say("It is enough to argue in the largest of them, and any figure here shows one of those."))
+        if evidence.largest
+        else (scope,)
+    )
 
 
 @summarise_evidence.register
@@ -73,7 +74,10 @@ def _cases(evidence: ByCases, status: Status) -> Explanation:
         return tuple(
             piece
             for case in evidence.cases[:CASES_SHOWN]
-            for piece in (say("In ", _drawn(case.graph), ":"), *explain_evidence(case, Status.VERIFIED))
+            for piece in (
+                say("In the graph that has ", _edges(case.graph), ":"),
+                *explain_evidence(case, Status.VERIFIED),
+            )
         )
 
     shown = f" Here are {CASES_SHOWN} of them." if len(evidence.cases) > CASES_SHOWN else ""
@@ -81,31 +85,34 @@ def _cases(evidence: ByCases, status: Status) -> Explanation:
     return (opening, PageOnly(lambda: (say(f"It takes {len(evidence.cases)} arguments.{shown}"), *in_full())))
 
 
-def _drawn(graph: Graph) -> Phrase:
+def _edges(graph: Graph) -> Phrase:
     edges = [math(edge, graph) for edge in edges_of(graph)]
-    return phrase("the graph with ", listed(edges) or "no edges")
+    return phrase("the edges " if edges[1:] else "the one edge ", listed(edges)) if edges else ("no edges",)
 
 
 def _roles(roles: Roles, graph: Graph) -> Phrase:
-    return listed(phrase(one_or_set(nodes, graph), " as ", math(name)) for name, nodes in roles)
+    """A node that stands for its namesake goes without saying."""
+    each = [phrase(one_or_set(nodes, graph), " as ", math(name)) for name, nodes in roles if nodes != (name,)]
+    return phrase(", taking ", listed(each)) if each else ()
 
 
 @explain_evidence.register
 def _broken(evidence: BrokenBy, status: Status) -> Explanation:
     graph = evidence.graph
-    where = phrase(_drawn(graph), phrase(", taking ", _roles(evidence.sets, graph)) if evidence.sets else ())
     if evidence.is_smallest:
-        opening = "The smallest graph that meets the conditions and breaks this is "
+        opening = "The smallest graph that meets the conditions and breaks this has "
     else:
-        fate = {Status.FALSE: "this is false", Status.MISCITED: "the reason fails"}.get(
-            status, "this is undecided"
-        )
-        opening = f"Among the graphs that meet the conditions, {fate} in "
-    return (say(opening, where, "."), PageOnly((Figure(Scene(graph)),)))
+        fates = {Status.FALSE: "This is false", Status.MISCITED: "The reason fails"}
+        opening = f"{fates.get(status, 'This is undecided')} in the graph of the family that has "
+    sentence = say(opening, _edges(graph), _roles(evidence.sets, graph), ".")
+    return (sentence, PageOnly((Figure(Scene(graph)),)))
 
 
 @explain_evidence.register
 def _unmet(evidence: ConditionUnmet, status: Status) -> Explanation:
-    graph = evidence.graph
-    needs = claim_phrase(evidence.condition, graph)
-    return (say("With ", _roles(evidence.roles, graph), ", its family asks that ", needs, "."),)
+    graph, condition = evidence.graph, evidence.condition
+    failure = phrase("One of its conditions fails", _roles(evidence.roles, graph))
+    # The words for a criterion begin by saying which it is.
+    if isinstance(condition, Meets | Instrument):
+        return (say(failure, "."),)
+    return (say(failure, ": that ", claim_phrase(condition, graph), "."),)

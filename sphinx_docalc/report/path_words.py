@@ -10,7 +10,7 @@ from sphinx_docalc.project.evidence import Connected, Separated
 from sphinx_docalc.project.verdicts import Status
 from sphinx_docalc.report.document import Explanation, Figure, PageOnly, Phrase
 from sphinx_docalc.report.explain import explain_evidence, summarise_evidence
-from sphinx_docalc.report.phrases import Part, capitalised, listed, math, names, phrase, say
+from sphinx_docalc.report.phrases import Part, capitalised, join, listed, math, names, phrase, say
 
 MOST_PATHS = 10
 # A sentence names this many nodes, edges or sets, and counts the rest.
@@ -54,7 +54,7 @@ def junction_words(graph: Graph, path: Path, node: str, given: Nodes, cut: Cut) 
     if below := directed_path(graph, (node,), given, cut):
         return phrase("a collider whose descendant ", math(below.nodes[-1], graph), " is given")
     if given and len(graph.descendants([node], cut)) > 1:
-        return ("a collider that is not given and has no descendant that is",)
+        return ("a collider that is not given, nor is any descendant of it",)
     return ("a collider that is not given",)
 
 
@@ -62,7 +62,7 @@ def path_words(graph: Graph, path: Path, given: Nodes, cut: Cut) -> Phrase:
     """Such as `X <- Z -> Y is blocked at Z, a fork that is given`."""
     if blocking := blockers(graph, path, given, cut):
         why = junction_words(graph, path, blocking[0], given, cut)
-        also = phrase(", and also at ", some_of(blocking[1:], graph)) if blocking[1:] else ()
+        also = phrase("; and also at ", some_of(blocking[1:], graph)) if blocking[1:] else ()
         return phrase(math(path, graph), " is blocked at ", math(blocking[0], graph), ", ", why, also)
     junctions = path.junctions
     if not junctions:
@@ -79,7 +79,7 @@ def path_words(graph: Graph, path: Path, given: Nodes, cut: Cut) -> Phrase:
         reasons.append(
             phrase(some_of(others, graph), " is not given" if len(others) == 1 else " are not given")
         )
-    return phrase(math(path, graph), " is open: ", listed(reasons))
+    return phrase(math(path, graph), " is open: ", join(reasons, ", and "))
 
 
 def why_open(graph: Graph, separation: Separation, path: Path) -> Phrase:
@@ -100,7 +100,9 @@ def separation_figure(graph: Graph, separation: Separation) -> Figure:
             f"{MOST_PATHS} of the paths ", where, "." if lit else ". The others are blocked too."
         )
     else:
-        caption = phrase("The only path " if len(found) == 1 else f"All {len(found)} paths ", where, ".")
+        caption = phrase(
+            {1: "The only path ", 2: "Both paths "}.get(len(found), f"All {len(found)} paths "), where, "."
+        )
     paths = tuple((path, path_words(graph, path, given, cut)) for path in shown)
     return Figure(Scene(graph, cut, given, lit, left + right), paths, caption)
 

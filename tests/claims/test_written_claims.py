@@ -38,7 +38,7 @@ TRAPS = {
     "bypassed front door": ("X -> M -> Y; X -> Y", "frontdoor(X, Y | M)", "X -> Y gets past it"),
     "confounded mediator": ("X -> M -> Y; M <-> Y", "frontdoor(X, Y | M)", "M <-> Y is open"),
     "missing edge": (DRUG, "edges(G[under X]) = Z -> X", "has Z -> Y, which the list leaves out"),
-    "cut edge": (DRUG, "edges(G[under X]) = Z -> X -> Y; Z -> Y", "takes X -> Y out of"),
+    "cut edge": (DRUG, "edges(G[under X]) = Z -> X -> Y; Z -> Y", "The cut removes X -> Y"),
     "missing parent": (DRUG, "parents(Y) = X", "leaves out Z"),
     "bidirected edge is no parent": ("X <-> Y", "parents(Y) = X", "Y has no parents"),
     "bidirected edge is an edge": ("X <-> Y", "isolated(Y) in G[under X]", "X <-> Y"),
