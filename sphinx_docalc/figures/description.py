@@ -26,6 +26,16 @@ def describe(scene: Scene) -> str:
     return " ".join(f"{title}: {', '.join(items)}." for title, items in facts.items() if items)
 
 
+def key(scene: Scene) -> str:
+    """What the looks of a picture mean, for those that it uses."""
+    graph = scene.graph
+    looks = {
+        "Faint edges are cut.": graph.edges_after(scene.cut) != (graph.directed, graph.bidirected),
+        "Shaded nodes are given.": scene.conditioned,
+    }
+    return " ".join(words for words, used in looks.items() if used)
+
+
 def _edges(directed: Iterable[Edge], bidirected: Iterable[Edge]) -> list[str]:
     return [*map(" → ".join, directed), *map(" ↔ ".join, bidirected)]
 

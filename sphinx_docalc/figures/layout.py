@@ -142,7 +142,9 @@ def _along(spine: Nodes, graph: Graph, sizes: Sizes) -> Boxes:
     side = sides(graph, spine)
     roomy = len(spine) == 2 and ABOVE in side.values() and sizes[spine[0]].real < GAP
     links = []
-    for one, other in (*graph.directed, *graph.bidirected):
+    # An arc beside an arrow would pull its ends together twice.
+    arcs = (edge for edge in graph.bidirected if not {edge, edge[::-1]} & {*graph.directed})
+    for one, other in (*graph.directed, *arcs):
         if side[one] == side[other] == 0:
             if spine.index(other) - spine.index(one) == 1:
                 links.append(((one, other), f"weight=4 minlen={2 if roomy else 1}"))

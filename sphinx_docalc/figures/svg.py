@@ -51,7 +51,7 @@ def _remark(words: str, at: complex) -> str:
 
 def _edges(scene: Scene, drawing: Drawing) -> str:
     looks = dict.fromkeys(drawing.strokes_on(*scene.lit), f'edge docalc-lit" color="{LIT}" stroke-width="2.4')
-    looks |= dict.fromkeys(drawing.cut_strokes(scene), 'edge docalc-cut" opacity=".2')
+    looks |= dict.fromkeys(drawing.cut_strokes(scene), 'edge docalc-cut" opacity=".25')
     edges, _ = _shapes(drawing)
     return "".join(
         f'<g class="docalc-{looks.get(number, "edge")}">{edge}</g>' for number, edge in enumerate(edges)

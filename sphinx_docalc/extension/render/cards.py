@@ -10,15 +10,19 @@ from sphinx_docalc.figures.scene import Scene
 from sphinx_docalc.graphs.graph import Cut, Graph
 from sphinx_docalc.models.model import Model
 from sphinx_docalc.notation.claim_syntax import Family
+from sphinx_docalc.notation.syntax import Unreadable
 from sphinx_docalc.project.declarations import Block, Kind
+from sphinx_docalc.project.evidence import NotIdentifiable
 from sphinx_docalc.project.outcomes import CheckedClaims, CheckedDerivation, Outcome, vocabulary
 from sphinx_docalc.project.verdicts import worst
+from sphinx_docalc.report.document import Explanation, Figure, SideBySide
 from sphinx_docalc.report.family_words import describe_family
 from sphinx_docalc.report.model_words import describe_model
 from sphinx_docalc.report.phrases import capitalised, math
 
 # Of a block that can't be read, the page repeats this many characters.
 LONGEST_QUOTE = 200
+MOST_EQUATIONS_IN_A_COLUMN = 12
 
 
 def scene_of(outcome: Outcome) -> Scene | None:
@@ -41,20 +45,21 @@ def card_for(outcome: Outcome, block: Block, setting_name: str | None, highlight
         case Family() as family:
             card = replace(card, title="Family of graphs", intro=describe_family(family))
         case Model() as model:
-            card = replace(card, intro=describe_model(model), notes=_fit(outcome, block))
+            card = replace(card, intro=_in_columns(model), notes=_fit(outcome, block))
         case _ if outcome.ok:
             return None
-    quoted = _quoted(block) if outcome.content is None or block.kind is Kind.IDENTIFY else ()
+    quoted = _query(outcome) if block.kind is Kind.IDENTIFY else ()
+    quoted = quoted or (_quoted(block) if outcome.content is None else ())
     card = replace(card, body=(*card.body, *failures(outcome.verdicts, card.lines, quoted)))
     cautions = (Note("caution", capitalised(each)) for each in provisos(outcome))
     aside = small_print(outcome, setting_name) if outcome.content else ()
-    return replace(card, notes=(*card.notes, *[Note("aside", aside)] * bool(aside), *cautions))
+    return replace(card, notes=(*cautions, *card.notes, *[Note("aside", aside)] * bool(aside)))
 
 
 def inline_line(outcome: Outcome, block: Block, setting_name: str | None) -> Line:
     """A role. Its provisos stand beside it, since a printed page can't open its evidence."""
     claims = outcome.content.claims if isinstance(outcome.content, CheckedClaims) else ()
-    if len(claims) == 1:
+    if len(claims) == 1 and not isinstance(claims[0].claim, Unreadable):
         line = Lines(_vocabulary(outcome)).claim(claims[0], in_sentence=True)
     else:
         line = judged(_quoted(block), worst(outcome.verdicts))
@@ -81,7 +86,23 @@ def _derivation(
         card = replace(card, title="Quiz", task="What justifies each step?")
     steps = [line.verdict for line in card.lines if line.verdict]
     count = tally(steps if outcome.ok else [*outcome.verdicts], "step")
-    return replace(card, notes=(count, *ending_notes(outcome, derivation)))
+    # A quiz is a row of questions, with no result.
+    ending = () if block.quiz and not block.identifies else ending_notes(outcome, derivation)
+    return replace(card, notes=(count, *ending) if steps or not outcome.ok else (*ending,))
+
+
+def _query(outcome: Outcome) -> Words:
+    evidence = (each for verdict in outcome.verdicts for each in verdict.evidence)
+    return tuple(math(each.query, each.graph) for each in evidence if isinstance(each, NotIdentifiable))
+
+
+def _in_columns(model: Model) -> Explanation:
+    """A small model's equations, graph and table stand side by side."""
+    pieces = describe_model(model)
+    figure = next((at for at, piece in enumerate(pieces) if isinstance(piece, Figure)), None)
+    if figure is None or len(model.definitions) > MOST_EQUATIONS_IN_A_COLUMN:
+        return pieces
+    return (SideBySide(tuple(filter(None, (pieces[:figure], (pieces[figure],), pieces[figure + 1 :])))),)
 
 
 def _fit(outcome: Outcome, block: Block) -> tuple[Note, ...]:

@@ -53,8 +53,7 @@ def _in_a_row(
 ) -> Words:
     words: Words = ()
     for relation, side in sides:
-        text, tex = (f"{plain(relation)} ", f"{{}}{latex(relation)} ") if relation else ("", "")
-        words += (" ",) * bool(relation)
+        text, tex = (f" {plain(relation)} ", f"{{}}{latex(relation)} ") if relation else ("", "")
         if isinstance(side, Unreadable):
             words += (text, Verbatim(side.text))
         else:
@@ -97,17 +96,17 @@ def _meaning(term: Formula) -> Hashable:
 def _pieces(text: str, tex: str, *, displayed: bool = True) -> Words:
     style = r"\displaystyle " * displayed
     first, *rest = _factors(tex) if len(text) > LONGEST_UNBROKEN else [tex]
-    pieces = (piece for each in rest for piece in (" ", Math("", style + each)))
+    pieces = (Math("", style + ("{}" if each[:1] in "+-" else r"\,") + each) for each in rest)
     return (Math(text, style + first), *pieces)
 
 
 def _factors(tex: str) -> Iterator[str]:
-    """Splits at the spaces that follow a whole term, outside all brackets."""
+    """Splits at the spaces that follow a whole term, outside all brackets. A sum sign stays with its term."""
     depth, start, term_ended = 0, 0, False
     for token in _TOKENS.finditer(tex):
         if token[0] in (" ", r"\,") and term_ended:
             yield tex[start : token.start()]
             start = token.end()
         depth += (token[0] in _OPENS) - (token[0] in _CLOSES)
-        term_ended = depth == 0 and token[0] in _CLOSES
+        term_ended = depth == 0 and token[0] in _CLOSES and ")" in tex[start : token.end()].replace("]", ")")
     yield tex[start:]

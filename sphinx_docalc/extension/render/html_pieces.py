@@ -6,10 +6,13 @@ from docutils import nodes
 
 from sphinx_docalc.extension.render.markup import Slots
 from sphinx_docalc.extension.render.view import Pointer, Verbatim, Words
+from sphinx_docalc.figures.description import key
 from sphinx_docalc.figures.drawing import draw
 from sphinx_docalc.figures.escaping import as_text
 from sphinx_docalc.figures.excerpts import drawable
+from sphinx_docalc.figures.scene import Scene
 from sphinx_docalc.figures.svg import svg
+from sphinx_docalc.graphs.paths import Path, blockers
 from sphinx_docalc.report.document import (
     Explanation,
     Figure,
@@ -25,6 +28,8 @@ from sphinx_docalc.report.document import (
 
 # A formula with more characters than this may not fit a phone.
 WIDE = 26
+# A browser would start a new line with the full stop after a formula.
+_NO_BREAK, _CLOSING = "\u2060", frozenset(".,;:)")
 _ROLES = {"table": "table", "tr": "row", "th": "columnheader", "td": "cell", "ul": "list", "li": "listitem"}
 
 
@@ -48,12 +53,12 @@ class HtmlPieces:
         written = []
         for each in words:
             if isinstance(each, str):
-                written.append(as_text(each))
+                written.append(_NO_BREAK * (bool(written) and each[:1] in _CLOSING) + as_text(each))
             elif isinstance(each, Math):
                 slot = self._slots.math(each.latex)
                 written.append(self.tag("span", "wide", slot) if len(each.plain) > WIDE else slot)
             elif isinstance(each, Verbatim):
-                written.append(f"<code>{as_text(each.text)}</code>")
+                written.append(self.tag("code", "verbatim", as_text(each.text)))
             else:
                 written.append(self._slots.add(self._link(each)))
         return "".join(written)
@@ -67,8 +72,8 @@ class HtmlPieces:
                 return self.tag("p", "sentence", self.words(phrase))
             case Table():
                 return self._table(piece)
-            case Source(text, caption):
-                return self._caption((caption,) if caption else ()) + self.tag("pre", "source", as_text(text))
+            case Source():
+                return self._source(piece)
             case Figure():
                 return self._figure(piece)
             case SideBySide(columns):
@@ -80,28 +85,45 @@ class HtmlPieces:
     def _caption(self, words: Words) -> str:
         return self.tag("p", "caption", self.words(words)) if words else ""
 
+    def _source(self, source: Source) -> str:
+        """It is for authors, so it is folded. Nothing can fold inside a paragraph."""
+        if self._phrasing:
+            return ""
+        summary = self.tag("summary", "caption", as_text(source.caption.rstrip(":") or "Source"))
+        return self.tag("details", "pasteable", summary + self.tag("pre", "source", as_text(source.text)))
+
     def _table(self, table: Table) -> str:
         rows = (
             self.tag("tr", "tr", "".join(self.tag(cell, cell, self.words(words)) for words in row))
             for cell, row in [("th", table.header), *(("td", row) for row in table.rows)]
             if row
         )
-        return self._caption(table.caption) + self.tag(
-            "div", "scroll", self.tag("table", "table", "".join(rows))
-        )
+        written = self.tag("table", "table" if table.header else "table docalc-list", "".join(rows))
+        return self._caption(table.caption) + self.tag("div", "scroll", written)
 
     def _figure(self, figure: Figure) -> str:
         paths = [path for path, _ in figure.paths]
         shown = drawable(figure.scene, paths)
-        items = []
-        for path, words in figure.paths:
-            # The script finds a path's edges and nodes by their order in the picture.
-            handles = ""
-            if shown:
-                edges = " ".join(map(str, draw(shown.graph).strokes_on(path)))
-                numbers = (str(index) for index, node in enumerate(shown.graph.nodes) if node in path.nodes)
-                handles = f' tabindex="0" data-edges="{edges}" data-nodes="{" ".join(numbers)}"'
-            items.append(self.tag("li", "path", self.words(words), handles))
-        legend = self._caption(figure.caption) + (self.tag("ul", "paths", "".join(items)) if items else "")
+        items = "".join(
+            self.tag("li", "path", self.words(words), _handles(figure.scene, shown, path) if shown else "")
+            for path, words in figure.paths
+        )
+        legend = self._caption(figure.caption) + (items and self.tag("ul", "paths", items))
+        if looks := shown and key(shown):
+            legend += self.tag("p", "key", looks)
         picture = self.tag("div", "scroll", svg(figure.scene, paths))
-        return self.tag("div", "figure", picture + (legend and self.tag("div", "legend", legend)))
+        content = picture + (legend and self.tag("div", "legend", legend))
+        return self.tag("div", "figure", content)
+
+
+def _handles(scene: Scene, shown: Scene, path: Path) -> str:
+    """The script finds a path's edges and nodes by their order in the picture."""
+    nodes = shown.graph.nodes
+    numbers = {
+        "edges": draw(shown.graph).strokes_on(path),
+        "nodes": map(nodes.index, path.nodes),
+        "blockers": map(nodes.index, blockers(scene.graph, path, scene.conditioned, scene.cut)),
+    }
+    return ' tabindex="0"' + "".join(
+        f' data-{name}="{" ".join(map(str, each))}"' for name, each in numbers.items()
+    )

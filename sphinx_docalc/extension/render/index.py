@@ -52,7 +52,7 @@ def _line(declaration: Declaration, outcome: Outcome, declared: Mapping[Key, Dec
         )
         about.append((f"{block.kind}{size}",))
     elif outcome.setting and (chains := [each.chain for each in chains_of(outcome) if each.steps]):
-        statement += (" ", *result_words(chains[-1], vocabulary(outcome.setting)))
+        statement += (": ", *result_words(chains[-1], vocabulary(outcome.setting)))
     grounds = [
         declared[key]
         for key in dict.fromkeys((outcome.setting_key, *outcome.cites.values()))

@@ -100,18 +100,19 @@ class LatexWriter(Writer):
         match piece:
             case Sentence(phrase):
                 return self._sentence(phrase)
+            case Table(header=(), rows=rows, caption=caption):
+                return "".join(map(self._sentence, (caption, *(words for row in rows for words in row))))
             case Table():
                 return self._sentence(piece.caption) + self._table(piece)
-            case Source(text, caption):
-                rows = (self._text(row).replace(" ", r"\ ") for row in text.splitlines())
-                return self._sentence((caption,)) + _command("source", r"\strut\par ".join(rows))
+            case Source():
+                # It repeats a model in a form to paste, which paper has no use for.
+                return ""
             case Figure(scene, paths, caption):
                 picture = _command("picture", tikz(scene, self._text, [path for path, _ in paths]))
                 return picture + "".join(map(self._sentence, (caption, *(words for _, words in paths))))
             case SideBySide(columns):
-                share = f"{0.96 / len(columns):.2f}"
-                each = (_command("column", share, self._explanation(column)) for column in columns)
-                return _command("sentence", r"\hfill".join(each))
+                each = (_command("column", self._explanation(column)) for column in columns)
+                return _command("sentence", "".join(each))
             case PageOnly(pieces):
                 return self._explanation(pieces)
 
@@ -123,4 +124,4 @@ class LatexWriter(Writer):
             r"\relax " + " & ".join(map(self._words, row)) + r"\\" for row in (table.header, *table.rows)
         )
         columns = max(map(len, (table.header, *table.rows)))
-        return _command("table", str(columns), (rf"{header}\hline" if table.header else "") + "".join(rows))
+        return _command("table", str(columns), rf"{header}\hline" + "".join(rows))

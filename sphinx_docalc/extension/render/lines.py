@@ -1,5 +1,6 @@
 """Steps, claims and errors as lines of a card."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
@@ -11,26 +12,40 @@ from sphinx_docalc.extension.render.formulas import (
     start_words,
     step_words,
 )
-from sphinx_docalc.extension.render.view import Line, Steps, Verbatim, Words
+from sphinx_docalc.extension.render.view import Line, Pointer, Steps, Verbatim, Words
 from sphinx_docalc.graphs.graph import Graph
+from sphinx_docalc.kernel.formula import Expectation, Formula, Sum, walk
 from sphinx_docalc.notation.claim_syntax import FormulaClaim
 from sphinx_docalc.notation.syntax import Citation, Reason, Relation, Step, Unreadable
+from sphinx_docalc.project.family_evidence import InEveryGraph
 from sphinx_docalc.project.outcomes import CheckedChain, CheckedClaim, CheckedStep
 from sphinx_docalc.project.verdicts import Verdict
 from sphinx_docalc.report.claim_words import claim_phrase
 from sphinx_docalc.report.document import Math
-from sphinx_docalc.report.phrases import Part, capitalised, listed, math, phrase
+from sphinx_docalc.report.phrases import Part, capitalised, listed, math, names, phrase, say
 from sphinx_docalc.report.verdicts import MEANINGS, citation_phrase, explain, summary
 
 # In characters of plain notation. A longer first formula gets a row to itself.
 LONGEST_START = 22
 DEFINITION = ("definition",)
+_BY_PROBABILITY = citation_phrase(Citation(probability=True))
 
 
 def judged(statement: Words, verdict: Verdict, comment: str = "") -> Line:
     """The only way in which a line gets a mark."""
-    reason = summary(verdict) if verdict.verified else ()
-    return Line(statement, verdict, reason, explain(verdict), comment, unfolded=not verdict.verified)
+    if not verdict.verified:
+        return Line(statement, verdict, (), explain(verdict), comment, unfolded=True)
+    # What all the lines of a family share comes last, and the card's foot sums it up.
+    shared = tuple(each for each in verdict.evidence if isinstance(each, InEveryGraph))
+    own = tuple(each for each in verdict.evidence if not isinstance(each, InEveryGraph))
+    bounded = tuple(each for each in shared if each.family.sets)
+    reason = summary(replace(verdict, evidence=own + bounded if own else shared))
+    evidence = explain(replace(verdict, evidence=own + shared))
+    if evidence[:1] == (say(*(each for each in statement if not isinstance(each, Verbatim | Pointer)), "."),):
+        evidence = evidence[1:]
+    return Line(
+        statement, verdict, () if reason == (MEANINGS[verdict.status],) else reason, evidence, comment
+    )
 
 
 def failures(verdicts: Iterable[Verdict], shown: Iterable[Line], statement: Words = ()) -> list[Line]:
@@ -83,9 +98,22 @@ class Lines:
         )
         if self.flawed or line.failed:
             line = replace(line, reason=self._cited(step.reason))
+        elif line.reason == _BY_PROBABILITY:
+            line = replace(line, reason=self._summed(checked.left, step.right) or line.reason)
         if self.flawed:
             return as_suspect(line, checked.verdict)
         return replace(line, quiz=quiz_answers(checked.choices)) if checked.choices else line
+
+    def _summed(self, left: Formula | Unreadable, right: Formula | Unreadable) -> Words:
+        """Names the two commonest moves of probability, which are told by the sums that come or go."""
+        if isinstance(left, Unreadable) or isinstance(right, Unreadable):
+            return ()
+        before, after = map(_summed_over, (left, right))
+        if (new := after - before) and not before - after:
+            return phrase("total probability, over ", names(new, self.graph))
+        if (gone := before - after) and not new:
+            return phrase("probability, summing out ", names(gone, self.graph))
+        return ()
 
     def _cited(self, reason: Reason | Unreadable) -> Words:
         """What the author wrote, where that isn't what justifies the step."""
@@ -97,6 +125,11 @@ class Lines:
         stated += (math(each, self.graph) for each in reason.equations)
         cited = phrase("by ", citation_phrase(reason.citation)) if reason.citation != Citation() else ()
         return phrase(cited, ", " * bool(cited), "since ", listed(stated)) if stated else cited
+
+
+def _summed_over(formula: Formula) -> Counter[str]:
+    sums = (part.as_sum() if isinstance(part, Expectation) else part for part in walk(formula))
+    return Counter(symbol.variable for each in sums if isinstance(each, Sum) for symbol in each.over)
 
 
 def _comment(step: Step) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sphinx_docalc.extension.render.view import Note, Pointer, Words
 from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.kernel.formula import Formula, Sum, terms, walk
-from sphinx_docalc.notation.claim_syntax import Family, Identifiable
+from sphinx_docalc.notation.claim_syntax import Family, Identifiable, SameDistribution
 from sphinx_docalc.notation.syntax import Unreadable
 from sphinx_docalc.project.evidence import Assumes, Ending, Identified, NonZero
 from sphinx_docalc.project.family_evidence import InEveryGraph
@@ -76,16 +76,20 @@ def provisos(outcome: Outcome) -> Iterator[Words]:
 def small_print(outcome: Outcome, setting_name: str | None) -> Words:
     """What the block is about, and how its formulas are read."""
     setting, key = outcome.setting, outcome.setting_key
-    if setting is None or key is None:
+    claims = outcome.content.claims if isinstance(outcome.content, CheckedClaims) else ()
+    if (
+        setting is None
+        or key is None
+        or (claims and all(isinstance(each.claim, SameDistribution) for each in claims))
+    ):
         return ()
     kind = "graph" if isinstance(setting, Graph) else "family" if isinstance(setting, Family) else "model"
-    lead = "In every graph of " if isinstance(setting, Family) and not setting.sets else "In "
+    lead = "In every graph of " if isinstance(setting, Family) and outcome.ok and not setting.sets else "In "
     words: Words = (
         (f"{lead}{kind} ", Pointer(setting_name, key))
         if setting_name
         else (lead, Pointer(f"this {kind}", key))
     )
-    claims = outcome.content.claims if isinstance(outcome.content, CheckedClaims) else ()
     if kind != "model" and (
         chains_of(outcome) or any(isinstance(each.claim, Identifiable) for each in claims)
     ):

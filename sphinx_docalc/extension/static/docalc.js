@@ -4,12 +4,13 @@
 
   function light(path, on) {
     const picture = path.closest(".docalc-figure").querySelector("svg");
-    for (const kind of ["edge", "node"]) {
+    const mark = (kind, numbers, look) => {
       const shapes = picture.querySelectorAll(`.docalc-${kind}`);
-      for (const number of path.dataset[`${kind}s`].split(" ")) {
-        shapes[number]?.classList.toggle("docalc-pointed", on);
-      }
-    }
+      for (const number of numbers.split(" ")) shapes[number]?.classList.toggle(`docalc-${look}`, on);
+    };
+    mark("edge", path.dataset.edges, "pointed");
+    mark("node", path.dataset.nodes, "pointed");
+    mark("node", path.dataset.blockers, "blocker");
     path.classList.toggle("docalc-pointed", on);
     picture.classList.toggle("docalc-pointing", on);
   }
