@@ -89,9 +89,11 @@ class Contents:
     def _parts_of(self, page: Path) -> Iterator[Path]:
         """What it includes whole, and what it includes at all from a name such as `_shared.md`."""
         for include in _INCLUDE.finditer(self._texts[page]):
-            start = self._notes.folder if include["file"].startswith("/") else page.parent
-            part = (start / include["file"].lstrip("/")).resolve()
-            if part in self._texts and (not include["in_part"] or "/_" in f"/{self._name(part)}"):
+            # In a file that is itself included, a path starts from the page, which is likely further up.
+            starts = [self._notes.folder] if include["file"].startswith("/") else page.parents
+            paths = ((start / include["file"].lstrip("/")).resolve() for start in starts)
+            part = next((path for path in paths if path in self._texts), None)
+            if part and (not include["in_part"] or "/_" in f"/{self._name(part)}"):
                 yield part
 
     def _related(self, pages: list[Path]) -> list[Path]:

@@ -5,21 +5,16 @@ This doesn't list the ways in which a parser can lose a block. It counts what is
 
 import re
 from collections.abc import Iterable, Iterator
-from difflib import get_close_matches
 
 from docutils import nodes
 
-from sphinx_docalc.extension.mentions import Mention, is_directive
+from sphinx_docalc.extension.mentions import Mention
 from sphinx_docalc.extension.reading import Draft, Reading, faulty
+from sphinx_docalc.extension.showing import settle_shown
 from sphinx_docalc.extension.sources import Source, Spot
 from sphinx_docalc.project.declarations import Kind, Location
 
-_FENCE = re.compile(r"[\s>]*(?:[-*+]\s+|\d+[.)]\s+)?(?P<marks>`{3,}|~{3,}|:{3,})\s*(?P<info>.*)")
-_SHOWN_IN_HTML = re.compile(r"<!--.*?-->|<(pre|code)\b.*?</\1>", re.DOTALL)
-_DIRECTIVE_WITH_ONE_COLON = re.compile(r"(?P<name>[a-z][\w:-]*?)(?: ?:{1,3}(?:\s|$)|\n|::)")
-_ROLE_CUT_OFF = re.compile(r"[^`~:\s].*\{[\w:]+\}$", re.DOTALL)
 _FAILED_INCLUDE = re.compile(r"""["']include["']""")
-_CONTAINERS = ("note", "warning", "admonition", "exercise", "solution", "dropdown", "container")
 _SETTINGS = (Kind.GRAPH, Kind.FAMILY, Kind.USE)
 
 
@@ -27,13 +22,8 @@ def audit(reading: Reading, trees: Iterable[nodes.Element]) -> list[Draft]:
     """Find each draft in its file, and return a faulty draft for each thing that was passed over."""
     faults = []
     for tree in trees:
-        for node in _leaves(tree):
-            if not isinstance(node, nodes.system_message):
-                _settle_shown(reading, node)
-            elif node["level"] >= 3 and node.children and _FAILED_INCLUDE.search(node[0].astext()):
-                location = Location(_file_of(reading, node), node.get("line") or 1)
-                message = f"This include failed, so what it holds was not checked.\n{node[0].astext()}"
-                faults.append(faulty(Kind.CLAIM, message, location))
+        settle_shown(reading.sources, tree)
+        faults += _failed_includes(reading, tree)
     _settle_run(reading)
     for source in reading.sources:
         faults += (_stray(source, spot) for spot in source.spots if _was_passed_over(source, spot))
@@ -41,72 +31,6 @@ def audit(reading: Reading, trees: Iterable[nodes.Element]) -> list[Draft]:
             message = "This file isn't UTF-8 text (it may be UTF-16). Save it as UTF-8."
             faults.append(faulty(Kind.CLAIM, message, Location(source.file, 1)))
     return faults
-
-
-def _leaves(node: nodes.Element) -> Iterator[nodes.Element]:
-    """The nodes that can show source, and the parser's messages, whose quotes are no such showing."""
-    for child in node.children:
-        if isinstance(child, nodes.FixedTextElement | nodes.literal | nodes.system_message):
-            yield child
-        elif isinstance(child, nodes.Element):
-            yield from _leaves(child)
-
-
-def _settle_shown(reading: Reading, node: nodes.Element) -> None:
-    # A file that is included as a literal has its own mentions, which are not this page's.
-    if isinstance(node, nodes.literal_block) and node.get("source"):
-        return
-    text = node.astext()
-    for source in reading.sources:
-        if any(spot.mention.name in text for spot in source.spots) and (spots := _shown(source, node, text)):
-            for spot in spots:
-                spot.settled = True
-            return
-
-
-def _shown(source: Source, node: nodes.Element, text: str) -> list[Spot]:
-    """The mentions that a node shows on purpose, and not because of a slip around them."""
-    guess = _line_of(node)
-    if isinstance(node, nodes.literal):
-        spots = source.find_shown(text, guess, ticks=True)
-        return (
-            [] if _ROLE_CUT_OFF.search(text) else [s for s in spots if not _opens_its_line(source, s, text)]
-        )
-    if isinstance(node, nodes.raw):
-        return [s for part in _SHOWN_IN_HTML.finditer(text) for s in source.find_shown(part[0], guess)]
-    if isinstance(node, nodes.comment):
-        return [] if _is_botched_directive(text) else source.find_shown(text, guess)
-    if isinstance(node, nodes.math_block):
-        return []
-    spots = source.find_shown(text, guess + 1)
-    return [] if spots and _swallows(source, node, text, spots[0]) else spots
-
-
-def _opens_its_line(source: Source, spot: Spot, literal: str) -> bool:
-    """A whole fence on one line is a code span."""
-    before = source.lines[spot.index].text[: spot.mention.start]
-    return literal.startswith("{") and bool(re.fullmatch(r"[\s>]*`{3,}\{", before))
-
-
-def _is_botched_directive(comment: str) -> bool:
-    match = _DIRECTIVE_WITH_ONE_COLON.match(comment)
-    name = match["name"] if match else ""
-    return name.startswith("prf:") or is_directive(name) or bool(get_close_matches(name, _CONTAINERS, 1, 0.8))
-
-
-def _swallows(source: Source, node: nodes.Element, text: str, first: Spot) -> bool:
-    """Whether a Markdown code block is there by accident: a fence was left open, or indented too far."""
-    if source.file.endswith(".rst"):
-        return False
-    rows = text.splitlines()
-    start = first.index - next((n for n, row in enumerate(rows) if first.mention.name in row), 0)
-    above = next((line.text for line in reversed(source.lines[: max(start, 0)]) if line.text.strip()), "")
-    opening = _FENCE.match(above)
-    if opening is None or not (opening["info"] or node.get("language") != "none"):
-        return node.get("language") == "none" and bool(_FENCE.match(rows[0])) and not above.startswith(":")
-    marks = opening["marks"]
-    rivals = [fence for row in rows if (fence := _FENCE.match(row)) and fence["marks"].startswith(marks)]
-    return any(fence["info"].startswith("{") for fence in rivals) or source.ends_with(text)
 
 
 def _settle_run(reading: Reading) -> None:
@@ -165,12 +89,10 @@ def _advice(mention: Mention, *, rst: bool) -> str:
     return "\n".join(lines)
 
 
-def _line_of(node: nodes.Element) -> int:
-    while node.line is None and node.parent is not None:
-        node = node.parent
-    return node.line or 0
-
-
-def _file_of(reading: Reading, message: nodes.system_message) -> str:
-    file = reading.relative(message.get("source") or reading.path)
-    return file if file in reading.files else reading.files[0]
+def _failed_includes(reading: Reading, tree: nodes.Element) -> Iterator[Draft]:
+    for error in tree.findall(nodes.system_message):
+        if error["level"] >= 3 and error.children and _FAILED_INCLUDE.search(told := error[0].astext()):
+            file = reading.relative(error.get("source") or reading.path)
+            location = Location(file if file in reading.files else reading.files[0], error.get("line") or 1)
+            message = f"This include failed, so what it holds was not checked.\n{told}"
+            yield faulty(Kind.CLAIM, message, location)

@@ -79,9 +79,9 @@ class Source:
         ]
         return self._likeliest(found, guess)
 
-    def find_shown(self, text: str, guess: int, *, ticks: bool = False) -> list[Spot]:
-        """The mentions inside one occurrence of `text`, which may have to stand between backticks."""
-        wanted = squeeze(f"`{text}`" if ticks else text)
+    def find_shown(self, text: str, guess: int) -> list[Spot]:
+        """The mentions inside one occurrence of `text`."""
+        wanted = squeeze(text)
         found = []
         start = self._squeezed.find(wanted)
         while wanted and start >= 0:
@@ -90,9 +90,6 @@ class Source:
                 found.append((inside[0], inside))
             start = self._squeezed.find(wanted, start + 1)
         return self._likeliest(found, guess) or []
-
-    def ends_with(self, text: str) -> bool:
-        return self._squeezed.endswith(squeeze(text))
 
     def find_row(self, row: str, indices: range, column: int = 0) -> tuple[int, re.Match[str]] | None:
         """The first of these lines that holds a row of a body. reST has turned its tabs into spaces."""
