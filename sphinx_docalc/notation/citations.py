@@ -26,7 +26,8 @@ _NUMBERS = {
     **dict.fromkeys(("iv", "four", "fourth"), 4),
 }
 _RULES = _words(
-    rf"rules?[ _-]?(?:#|no\. ?)?(?:\({_NUMERAL}\)|{_NUMERAL})(?:(?:{_AND}| ?- ?| to | )(?:\d|two|three|ii+)\b(?!\.\d| times))*"
+    rf"rules?[ _-]?(?:#|no\. ?)?(?:\({_NUMERAL}\)|{_NUMERAL})"
+    rf"(?:(?:{_AND}| ?- ?| to | )(?:\d|two|three|ii+)\b(?!\.\d| times))*"
     rf"|{_ORDINAL}(?:{_AND}(?:the )?{_ORDINAL})* (?:do[- ]calculus )?rules?"
     r"|(?P<short>(?-i:R)[_.]?\d)"
 )
@@ -43,8 +44,9 @@ _GRAPH = _words(
 )
 _CALCULUS = _words(r"do[- ]?calculus")
 _PROBABILITY = _words(
-    r"conditioning|condition(?= on)|(?:conditional|total) (?:probabilit(?:y|ies)|expectations?)"
-    r"|marginali[sz](?:ation|ing|e)|(?:chain|product|sum|multiplication) rule|bayes(?:'s?)?(?: rule| theorem)?"
+    r"conditioning|condition(?= on)|(?:conditional|total) (?:prob(?:ability|abilities)?|expectations?)"
+    r"|marginali[sz](?:ation|ing|e)|(?:chain|product|sum|multiplication) rule"
+    r"|bayes(?:'s?)?(?: rule| theorem)?"
     r"|algebra|iterated expectations?|(?:laws?|rules?|axioms) of probability|probability(?: axioms?| theory)?"
 )
 _CRITERIA = {

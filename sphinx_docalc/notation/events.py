@@ -1,13 +1,14 @@
 """What stands inside a probability: `y, Z = 1 | do(x), w`."""
 
 from fractions import Fraction
+from itertools import takewhile
 
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.notation.context import Context
 from sphinx_docalc.notation.cursor import Cursor
 from sphinx_docalc.notation.signs import EMPTY_SET, FRACTION, HAT, OVER, RELATIONS
 from sphinx_docalc.notation.symbols import Written, misplaced_accent, read_run, read_symbol, starts_symbol
-from sphinx_docalc.notation.tokens import OPENERS, Kind, Token, spelled
+from sphinx_docalc.notation.tokens import OPENERS, Kind, spelled
 from sphinx_docalc.notation.tree import Doing, Entry, Given
 
 _COMMAS = (",", ";", "∩")
@@ -58,7 +59,7 @@ class EventReader:
         if cursor.text in _COMMAS:
             cursor.take()
             return True
-        return starts_symbol(cursor) and cursor.peek().text not in ("(", "[") or self.at_action()
+        return (starts_symbol(cursor) and cursor.peek().text not in ("(", "[")) or self.at_action()
 
     def _unaccented(self, entry: Entry) -> Entry:
         # Some books put a bar on a set, such as a history of treatments.
@@ -88,7 +89,9 @@ class EventReader:
         cursor, names = self._cursor, self._names
         base, _, index = subject.name.rpartition("_")
         if subject.meaning is None and names.find(base) and names.find(index):
-            world = (Entry(Written(index, names.find(index), subject.place, subject.mark)),)
+            world: tuple[Entry, ...] = (
+                Entry(Written(index, names.find(index), subject.place, subject.mark)),
+            )
             subject = Written(base, names.find(base), subject.place)
         elif subject.meaning and self._at_world():
             if self._in_world:
@@ -122,8 +125,12 @@ class EventReader:
     def _value(self, subject: Written) -> Written | Fraction | str:
         cursor, start = self._cursor, self._cursor.token
         levels = self._context.graph.levels.get(subject.meaning or "", ())
-        if start.text == '"' or (start.upright and cursor.peek().upright and cursor.peek().gap):
-            return self._quoted(start)
+        if start.text == '"':
+            return self._quoted()
+        upright = list(takewhile(lambda token: token.upright, cursor.tokens[cursor.at : cursor.at + 20]))
+        if spelled(upright) in levels:
+            cursor.at += len(upright)
+            return spelled(upright)
         if start.kind is Kind.WORD and start.text in levels and cursor.peek().text not in ("_", "'"):
             return cursor.take().text
         value = read_symbol(cursor, self._names) if starts_symbol(cursor) else self._number()
@@ -134,13 +141,13 @@ class EventReader:
             return value.name + value.mark
         return self._unaccented(Entry(value)).subject if isinstance(value, Written) else value
 
-    def _quoted(self, start: Token) -> str:
+    def _quoted(self) -> str:
         cursor, words = self._cursor, []
-        in_quotes = cursor.skip('"')
-        while cursor.text and (cursor.text != '"' if in_quotes else cursor.token.upright):
+        opening = cursor.take()
+        while not cursor.skip('"'):
+            if not cursor.text:
+                raise InvalidInput("this value has no closing quote", opening.place)
             words.append(cursor.take())
-        if in_quotes and not cursor.skip('"'):
-            raise InvalidInput("this value has no closing quote", start.place)
         return spelled(words)
 
     def _number(self) -> Fraction:

@@ -143,9 +143,7 @@ class FormulaPrinter:
             return self._style.name(event.variable)
         name, world = self._style.name(event.value.variable), ", ".join(self._values(event.world))
         # LaTeX takes no second subscript.
-        return (f"{{{name}}}" if name.endswith("}") and "_{" in name else name) + self._style.world.format(
-            world
-        )
+        return name + (f"[{world}]" if "_{" in name else self._style.world.format(world))
 
     def _events(self, events: Sequence[f.Event | f.Action]) -> Iterator[str]:
         run: list[f.Value] = []

@@ -39,6 +39,7 @@ from sphinx_docalc.notation.typesetting import MAX_NESTING, TOO_DEEP
 EQUATION_NUMBER = re.compile(r"(?:[1-9]\d*|[A-Z]\.\d+)(?:\.\d+)*[a-z']?")
 _HIGHEST_POWER = 4
 _GLUED_CALL = re.compile(r"(.+?)(?:Pr|P|p|E|do)")
+_MEAN = re.compile(r"(\w)\1(?:Pr|P|p)?")
 
 
 def parse(tokens: Tokens, context: Context) -> Tree:
@@ -297,7 +298,7 @@ class _Parser:
 
 
 def _unglued(tokens: Tokens, context: Context) -> list[Token]:
-    r"""LaTeX needs no space in `\sum_zP(z)` or `yP(y)`."""
+    r"""LaTeX needs no space in `\sum_zP(z)`, `yP(y)` or `\sum_yyP(y)`."""
     found: list[Token] = []
     for at, token in enumerate(tokens):
         glued = None
@@ -305,6 +306,15 @@ def _unglued(tokens: Tokens, context: Context) -> list[Token]:
             is_call = tokens[at + 1].text in ("(", "[", "^*", "_") and token.text not in PROBABILITY
             if is_call and not context.names.find(token.text) and not context.quantity_at(tokens, at):
                 glued = _GLUED_CALL.fullmatch(token.text)
+        if (
+            at
+            and tokens[at - 1].text == "_"
+            and _MEAN.fullmatch(token.text)
+            and not context.names.find(token.text)
+        ):
+            first, rest = token.split(1)
+            found += (first, *(rest.split(1) if len(rest.text) > 1 else [rest]))
+            continue
         if glued and (len(glued[1]) == 1 or context.names.find(glued[1])):
             underscored = at > 1 and tokens[at - 1].text == "_"
             if not (underscored and context.names.find(f"{tokens[at - 2].text}_{token.text}")):

@@ -108,7 +108,7 @@ def _opens_with_words(prose: Prose) -> bool:
         return False
     if prose.is_word(0):
         after = text_at(row, 1)
-        return is_opening or after not in ("_", "^", "^*", "'", "+", "*", "/") and not _is_arithmetic(prose)
+        return is_opening or (after not in ("_", "^", "^*", "'", "+", "*", "/") and not _is_arithmetic(prose))
     return prose.starts_reason(0) or (row[0].kind is Kind.WORD and prose.is_word(1) and prose.is_word(2))
 
 
@@ -167,7 +167,7 @@ def _end_of_maths(prose: Prose, start: int) -> int:
         if prose.starts_reason(at) and (before not in OPERATORS or token.text.lower() in OPENINGS):
             return at
         # A second equation stands in the next column.
-        finished = before in CLOSERS and not _is_subscript(row, at - 1) or row[at - 1].kind is Kind.NUMBER
+        finished = (before in CLOSERS and not _is_subscript(row, at - 1)) or row[at - 1].kind is Kind.NUMBER
         starts_factor = token.text not in RELATIONS and token.text not in OPERATORS
         if related and token.gap >= Gap.COLUMN and finished and starts_factor and has_relation(row[at:]):
             return at

@@ -73,10 +73,10 @@ class Prose:
         tokens = self.tokens
         if tokens[at].text not in ("(", "[") or (at and self._context.is_call(tokens, at - 1)):
             return False
-        if at and tokens[at - 1].kind is not Kind.NUMBER and not tokens[at].gap and not tokens[at].upright:
-            # Straight after a name, it is the bracket of `P_x(...)` or the like.
-            if tokens[at - 1].text not in ")]":
-                return False
+        # Straight after a name, it is the bracket of `P_x(...)` or the like.
+        after_name = at and tokens[at - 1].kind is not Kind.NUMBER and tokens[at - 1].text not in (")", "]")
+        if after_name and not tokens[at].gap and not tokens[at].upright:
+            return False
         inside = tokens[at + 1 : closer_of(tokens, at)]
         if not inside:
             return False

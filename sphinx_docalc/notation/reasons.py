@@ -9,12 +9,13 @@ from sphinx_docalc.notation.citations import has_words, read_citation
 from sphinx_docalc.notation.context import Context
 from sphinx_docalc.notation.formulas import formula_of
 from sphinx_docalc.notation.pieces import without_label
+from sphinx_docalc.notation.printer import plain
 from sphinx_docalc.notation.prose import Prose
 from sphinx_docalc.notation.rows import without_punctuation
 from sphinx_docalc.notation.scopes import Scope
 from sphinx_docalc.notation.separations import stated_separations
-from sphinx_docalc.notation.signs import OVER, RELATIONS, UNDER
-from sphinx_docalc.notation.syntax import Citation, Reason
+from sphinx_docalc.notation.signs import OVER, RELATIONS, SEPARATED, UNDER
+from sphinx_docalc.notation.syntax import Citation, Reason, StatedSeparation
 from sphinx_docalc.notation.tokens import Gap, Kind, Token, Tokens, closer_of, outside_brackets, spelled
 from sphinx_docalc.notation.typesetting import MAX_NESTING, TOO_DEEP
 
@@ -76,10 +77,9 @@ def _read(tokens: Tokens, context: Context) -> Reason:
     except InvalidInput as error:
         raise InvalidInput(error.message, tokens[0].place) from None
     comment = ""
-    if cited.says_more:
-        comment = _in_words(tokens)
-    elif has_words(unchecked(range(end, len(tokens)))):
-        comment = _in_words(tokens[end:])
+    if cited.says_more or has_words(unchecked(range(end, len(tokens)))):
+        shown = _with_plain_separations(tokens, separations)
+        comment = _in_words(shown if cited.says_more else shown[end:])
     return Reason(
         cited.citation,
         tuple(separation for _, separation in separations),
@@ -87,6 +87,16 @@ def _read(tokens: Tokens, context: Context) -> Reason:
         cited.substitutes,
         comment.strip(": "),
     )
+
+
+def _with_plain_separations(tokens: Tokens, found: Sequence[tuple[range, StatedSeparation]]) -> list[Token]:
+    """Positions are kept. A comment is text, where LaTeX's bars and braces would be hard to read."""
+    shown = [*tokens]
+    for span, stated in found:
+        text = "not " * stated.denied + plain(stated.separation)
+        shown[span.start : span.stop] = [Token(Kind.SIGN, "", 0, 0)] * len(span)
+        shown[span.start] = tokens[span.start].becomes(Kind.SIGN, text.replace("_||_", SEPARATED))
+    return shown
 
 
 def _in_words(tokens: Tokens) -> str:

@@ -46,6 +46,9 @@ class Scope:
         for use in uses:
             if isinstance(use, Amount) or not (symbol := use.symbol) or not (owner := use.subject.meaning):
                 continue
+            if symbol.name == symbol.meaning != owner:
+                advice = f"for any value of {owner}, write a symbol that isn't a variable's name"
+                raise InvalidInput(f"{owner} = {symbol.name} compares two variables; {advice}", symbol.place)
             # A word such as `yes` may be a value of several variables, since nothing sums over it.
             if free and symbol.meaning is None and len(symbol.name) > 1 and symbol.name.isalpha():
                 continue
@@ -146,9 +149,6 @@ class Scope:
         return [f.Symbol(member, mark, spelling) for member in members]
 
     def _require_symbol(self, symbol: Written, owner: str, owners: Owners) -> None:
-        if symbol.name == symbol.meaning:
-            advice = f"for any value of {owner}, write a symbol that isn't a variable's name"
-            raise InvalidInput(f"{owner} = {symbol.name} compares two variables; {advice}", symbol.place)
         words = [level for level in self._context.graph.levels.get(owner, ()) if isinstance(level, str)]
         if words and symbol.key not in owners:
             raise self._not_a_value(symbol, symbol.name, owner)

@@ -71,7 +71,6 @@ PLAIN = Style(
 _ESCAPED = {
     **{sign: "\\" + sign for sign in "_%#&{}$"},
     **{letter: f"{{\\{name}}}" for letter, name in GREEK_NAMES.items()},
-    **{sign: f"{{{sign}}}" for sign in "<>|=+"},
     "\\": r"{\backslash}",
     "~": r"{\sim}",
     "^": r"{\wedge}",

@@ -114,7 +114,7 @@ def _unbound(uses: Iterable[Entry | Amount], bound: set[Key]) -> Iterator[Entry 
 
 
 def mean_of(body: Tree, given: Given, place: Place, starred: bool) -> Mean:
-    """`E[... | given]` averages over what is spelt as a variable, or else over the values that it multiplies."""
+    """`E[... | given]` averages over what is spelt as a variable, or else over its own factors."""
     uses = list(_unbound(free_uses(body), keys_of(entries_in(given))))
     amounts = [use.entry for use in uses if isinstance(use, Amount)]
     in_worlds = [each for entry in amounts for each in entry.world]

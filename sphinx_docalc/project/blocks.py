@@ -90,7 +90,7 @@ def _read(block: Block, setting: Setting | None, macros: Macros, is_lemma: Calla
         case Kind.GRAPH:
             return _about_graph(block.extends, lambda base: Outcome((), read_graph(block.body, base)))
         case Kind.MODEL:
-            return _about_graph(block.graph, lambda graph: _check_model(read_model(block.body), graph))
+            return _about_graph(block.graph, lambda graph: _check_model(read_model(block.body, graph), graph))
         case Kind.FAMILY:
             return Reading(lambda _: _check_family(read_family(block.body, macros)))
         case Kind.CLAIM:

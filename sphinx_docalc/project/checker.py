@@ -42,7 +42,7 @@ class Checker:
         declarations = sorted(declarations, key=lambda each: each.key)
         project = _Project(Names(declarations), macros, _digest(macros), {})
         jobs = list(_jobs(project, declarations))
-        skimmed, outcomes = {}, {}
+        skimmed, outcomes = {}, dict[str, Outcome]()
         # Reading a formula takes its graph, so all settings come first.
         for settings in (True, False):
             batch = {job.key: job for job in jobs if (job.block.kind in SETTINGS) == settings}
@@ -174,7 +174,9 @@ def _in_order(jobs: Mapping[Key, _Job]) -> list[_Job]:
     except CycleError:
         import networkx as nx
 
-    for circle in nx.strongly_connected_components(nx.DiGraph(needs)):
+    links: nx.DiGraph[Key] = nx.DiGraph()
+    links.add_edges_from((key, target) for key, targets in needs.items() for target in targets)
+    for circle in nx.strongly_connected_components(links):
         listed = ", ".join(sorted(str(jobs[key].block.name) for key in circle)[:8])
         message = (
             f"{listed} rest on each other in a circle" if len(circle) > 1 else f"{listed} rests on itself"

@@ -33,7 +33,7 @@ def is_condition(graph: Graph, stated: Separation, uses: Sequence[RuleUse], rule
 
 
 def _says_the_same(graph: Graph, stated: Separation, condition: Separation, actions: Nodes) -> bool:
-    """The sides may be swapped, actions may be left out of what is given, and any name for the graph serves."""
+    """The sides may be swapped, actions left out of what is given, and the graph named in any way."""
 
     def sides(separation: Separation) -> set[frozenset[str]]:
         return {frozenset(separation.left), frozenset(separation.right)}

@@ -91,7 +91,8 @@ class Planner:
         def chained(nodes: int, shown: int) -> Chained:
             factors = [self._factor(term.actions, *each, around) for each in in_order(self._graph, nodes)]
             # Effects before their causes, as textbooks write it, but what becomes a sum goes last.
-            return Chained(nodes & ~shown, tuple(sorted(factors[::-1], key=lambda f: bool(f.expansion))))
+            factors.reverse()
+            return Chained(nodes & ~shown, tuple(sorted(factors, key=lambda f: bool(f.expansion))))
 
         return Expansion(
             term, chained(upper, term.outcomes | term.conditions), chained(lower, term.conditions)
