@@ -20,6 +20,7 @@ from sphinx_docalc.graphs.projection import project
 from sphinx_docalc.kernel.formula import Equation, Formula, Number, Product, free_symbols, variables
 from sphinx_docalc.models.building import Ranges, as_definitions, completed, some_assignments
 from sphinx_docalc.models.evaluation import Case, Evaluator, Undefined
+from sphinx_docalc.models.expressions import level_of
 from sphinx_docalc.models.model import Model
 from sphinx_docalc.models.routes import Link, Links, links_of, route
 from sphinx_docalc.models.sketches import Sketch, Sketcher, Style
@@ -32,21 +33,22 @@ MAX_TRIAL = 500_000
 """Work on any one model."""
 
 _COARSE, _FINE = Style(10), Style(97, seed=1)
-_READABLE = (Style(4, fair=True), Style(4, 1, fair=True), Style(4), Style(5, fair=True))
+_READABLE = (Style(4, fair=True), Style(4, 1, fair=True), Style(5, fair=True), Style(5, 1))
 _ORDERS_TRIED = 5
-_LIFTS_TRIED = 4
 # Past this many edges, the first numbers that show a difference will do.
 _FEW_LINKS = 12
+_FEW_VARIABLES = 8
+_PLAIN_GAP = Fraction(1, 30)
 
 _Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True)
 class Counterexample:
-    """`model` fits the author's graph. Its variables outside `relevant` are independent noise.
+    """`model` fits the author's graph. Its variables outside `relevant` are independent and uniform.
 
     `widened` pairs a variable with the values that the step names, where it got one more because
-    none were declared.
+    none were declared, and no model was found without it.
     """
 
     model: Model
@@ -59,9 +61,14 @@ def find_counterexample(
     graph: Graph, equation: Equation, assumptions: Sequence[Equation] = ()
 ) -> Counterexample | None:
     """A model that meets the assumptions for all values, and in which the sides differ for some."""
-    search = _Search(graph, equation, assumptions)
-    sketches = (sketch for _, sketch in zip(range(_LIFTS_TRIED), search.refuting(), strict=False))
-    return next(filter(None, map(search.finished, sketches)), None)
+    found = _Search(graph, equation, assumptions).first()
+    if found and found.widened:
+        # The author may well mean just the values named, and then a model with no others says more.
+        named = {name: tuple(map(level_of, states)) for name, states in found.widened}
+        return (
+            _Search(replace(graph, levels={**graph.levels, **named}), equation, assumptions).first() or found
+        )
+    return found
 
 
 def is_defined_somewhere(graph: Graph, *formulas: Formula) -> bool:
@@ -73,6 +80,21 @@ def is_defined_somewhere(graph: Graph, *formulas: Formula) -> bool:
     if search.cut_short:
         raise WorkLimit("the step is too large to tell whether its divisors can be other than zero")
     return False
+
+
+def _obscurity(case: Case) -> tuple[bool, int]:
+    """A reader wants a gap that is plain to see, in short fractions."""
+    return abs(case.left - case.right) < _PLAIN_GAP, case.left.denominator * case.right.denominator
+
+
+def _relevant(tables: Tables) -> Nodes:
+    """In a long list, those that are tied to no other and have even chances can go unsaid."""
+    tied = {parent for table in tables.values() for parent in table.parents}
+    alone = [name for name, table in tables.items() if name not in tied and not table.parents]
+    if len(tables) <= _FEW_VARIABLES:
+        return tuple(tables)
+    uneven = (name for name in alone if not 1 < len(tables[name].states) == tables[name].total)
+    return (*(name for name in tables if name not in alone), *uneven)
 
 
 class _Allowance(Budget):
@@ -91,23 +113,31 @@ class _Search:
         self._work_left = MAX_SEARCH
         self.cut_short = False
 
+    def first(self) -> Counterexample | None:
+        return next(filter(None, map(self._finished, self.refuting())), None)
+
     def refuting(self) -> Iterator[Sketch]:
         """Sketches on the projection in which the step is false. Two values can't always tell."""
         tried = set()
         for sketch in (each for size in (2, 3) for each in self._sketches(size)):
             if self._work_left <= 0:
+                self.cut_short = True
                 return
             if (key := replace(sketch, links=tuple(sorted(sketch.links)))) not in tried:
                 tried.add(key)
                 if self._difference(sketch):
                     yield sketch
 
-    def finished(self, sketch: Sketch) -> Counterexample | None:
-        self._work_left += MAX_SEARCH // 2
+    def _finished(self, sketch: Sketch) -> Counterexample | None:
+        """Each stage has work of its own, so that a model that was found late isn't lost."""
+        unspent, self._work_left = self._work_left, MAX_TRIAL
         sketch = self._pruned(sketch)
-        self._work_left += MAX_SEARCH // 2
+        self._work_left = 2 * MAX_TRIAL
         lifted = self._lifted(sketch)
-        return self._attempt(lambda budget: self._confirmed(lifted, budget)) if lifted else None
+        self._work_left = MAX_TRIAL
+        found = self._attempt(lambda budget: self._confirmed(lifted, budget)) if lifted else None
+        self._work_left = unspent - MAX_TRIAL
+        return found
 
     def _sketches(self, size: int) -> Iterator[Sketch]:
         if self._assumptions:
@@ -171,9 +201,7 @@ class _Search:
         ):
             found = {each: case for each in options if (case := self._difference(each))}
             if found:
-                return min(
-                    found, key=lambda each: found[each].left.denominator * found[each].right.denominator
-                )
+                return min(found, key=lambda each: _obscurity(found[each]))
         return None
 
     def _confirmed(self, sketch: Sketch, budget: Budget) -> Counterexample | None:
@@ -189,7 +217,7 @@ class _Search:
             if name not in self._graph.levels and len(named) > 1
         )
         return Counterexample(
-            completed(self._graph, definitions, ranges), tuple(tables), difference, (*widened,)
+            completed(self._graph, definitions, ranges), _relevant(tables), difference, (*widened,)
         )
 
     def _attempt(self, job: Callable[[Budget], _Result]) -> _Result | None:

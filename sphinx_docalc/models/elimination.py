@@ -9,9 +9,11 @@ from math import prod
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from sphinx_docalc.errors import Budget
+from sphinx_docalc.errors import Budget, WorkLimit
 from sphinx_docalc.models.expressions import State
-from sphinx_docalc.models.tables import Row
+from sphinx_docalc.models.tables import MAX_STATES, Row
+
+MAX_ROWS = 2 * MAX_STATES
 
 # Setting up one product costs about as much as this many of its rows.
 _SET_UP_WORK = 15
@@ -58,7 +60,12 @@ def multiply(one: Factor, other: Factor, budget: Budget, scope: Sequence[Hashabl
     for entry in other.weights.items():
         matches.setdefault(other_key(entry[0]), []).append(entry)
     pairs = [(row, weight, matches.get(key(row), ())) for row, weight in one.weights.items()]
-    budget.spend(_SET_UP_WORK + len(pairs) + len(other.weights) + sum([len(each[2]) for each in pairs]))
+    size = sum([len(partners) for _, _, partners in pairs])
+    if size > MAX_ROWS:
+        raise WorkLimit(
+            f"this ties so many variables together that it needs a table of over {MAX_ROWS:,} rows"
+        )
+    budget.spend(_SET_UP_WORK + len(pairs) + len(other.weights) + size)
     result = _picker([both.index(variable) for variable in kept])
     weights: dict[Row, Any] = {}
     for row, weight, partners in pairs:

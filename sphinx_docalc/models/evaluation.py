@@ -80,7 +80,7 @@ def evaluation_budget() -> Budget:
 
 class Evaluator:
     def __init__(self, tables: Tables, budget: Budget) -> None:
-        self._tables, self._budget = tables, budget
+        self.tables, self._budget = tables, budget
         self._worlds = Worlds(tables, budget)
         self._memories: dict[int, _Memory] = {}
 
@@ -117,7 +117,7 @@ class Evaluator:
 
     def _assignments(self, symbols: Sequence[Symbol]) -> Iterator[Values]:
         """Every way to give values to the symbols, with the greatest values first."""
-        ranges = [self._tables[symbol.variable].states[::-1] for symbol in symbols]
+        ranges = [self.tables[symbol.variable].states[::-1] for symbol in symbols]
         self._budget.spend(_PART_WORK * prod(map(len, ranges)))
         return (dict(zip(symbols, row, strict=True)) for row in product(*ranges))
 
@@ -183,7 +183,7 @@ class Evaluator:
                 (*own.values(),): self.value(part, {**values, **own}) for own in self._assignments(bound)
             }
             factors.append(Factor(tuple(map(formula.over.index, bound)), weights))
-        repeats = prod(len(self._tables[symbol.variable].states) for symbol in unused)
+        repeats = prod(len(self.tables[symbol.variable].states) for symbol in unused)
         return _bounded(repeats * Fraction(eliminate(factors, (), self._budget).get((), 0)))
 
 

@@ -17,8 +17,8 @@ from sphinx_docalc.models.routes import Link, Links, followed, hidden_link, link
 MAX_PARENTS = 4
 """In a made-up model. More would make tables that are slow to use and that nobody reads."""
 
-_PATHS_TRIED = 24
-_SAMPLES = 48
+_SEPARATIONS_TRIED = 400
+_ROUNDS = 32
 _FEW_NODES = 8
 
 
@@ -34,22 +34,22 @@ def thinned(links: Iterable[Link], parents: int = MAX_PARENTS) -> Links:
 
 
 def candidates(graph: Graph, step: Equation, *, small: bool) -> Iterator[Links]:
-    """Likely paths come first, and then all that is affordable. With `small`, only a few nodes are."""
+    """The whole graph if it is sparse, likely paths, and random parts. With `small`, only few nodes."""
     links, changed = links_of(graph), _changed(step)
     is_sparse = not small and len(thinned(links)) == len(links)
-    if len(graph.nodes) > _FEW_NODES or not is_sparse:
-        yield from islice(_open_paths(graph, step, changed), _PATHS_TRIED)
+    if is_sparse and len(graph.nodes) <= _FEW_NODES:
+        yield links
+        return
+    paths, random = _open_paths(graph, step, changed), Random(0)
+    yield from islice(paths, 4)
     if is_sparse:
         yield links
-        if len(graph.nodes) <= _FEW_NODES:
-            return
-    random = Random(0)
-    for number in range(_SAMPLES):
-        if small or (number % 4 and len(graph.nodes) > _FEW_NODES):
-            start = {*changed[:2], *changed[2 + number :][:1]}
-            yield _grown(links, start, 3 + number % 4, random)
-        else:
-            yield thinned(random.sample(links, len(links)), MAX_PARENTS - 1)
+    for number in range(_ROUNDS):
+        yield from islice(paths, 1)
+        if not small:
+            yield thinned(random.sample(links, len(links)), 1 + number % 3)
+        if small or len(graph.nodes) > _FEW_NODES:
+            yield _grown(links, {*changed[:2], *changed[2 + number :][:1]}, 3 + number % 4, random)
 
 
 def _changed(step: Equation) -> list[str]:
@@ -72,7 +72,7 @@ def _open_paths(graph: Graph, step: Equation, changed: Sequence[str]) -> Iterato
     """A step that changes a variable's part in a term is mostly false because one such path is open."""
     every_term = dict.fromkeys((*terms(step.left), *terms(step.right)))
     separations = (each for name in changed for term in every_term for each in _conditions(term, name))
-    for separation in islice(separations, 20 * _PATHS_TRIED):
+    for separation in islice(separations, _SEPARATIONS_TRIED):
         if path := open_path(graph, separation):
             yield _keeping_open(graph, path, separation)
 

@@ -15,7 +15,9 @@ from sphinx_docalc.models.definitions import Assignment, Bernoulli, Categorical,
 from sphinx_docalc.models.expressions import (
     Comparison,
     Inputs,
+    Literal,
     Name,
+    Operation,
     Span,
     State,
     Straddled,
@@ -28,13 +30,13 @@ from sphinx_docalc.models.expressions import (
 
 MAX_STATES = 65_536
 """Combinations of values that one equation's inputs may have."""
-MAX_TABULATION = 3_000_000
+MAX_TABULATION = 2_500_000
 """Rows times the length of the equation, over a whole model."""
 MAX_DIGITS = 60
 
 _TOO_LONG = 10**MAX_DIGITS
 # Arithmetic in fractions costs about this many plain operations.
-_FRACTION_WORK = 8
+_FRACTION_WORK = 6
 
 Row = tuple[State, ...]
 Chances = Mapping[State, int | Fraction]
@@ -126,11 +128,16 @@ class _Tabulation:
         )
 
     def _row_work(self, definition: Definition) -> int:
-        length = sum(1 for _ in pieces(*definition.expressions))
-        exact = isinstance(definition.mechanism, Assignment) and self._cuts.keys().isdisjoint(
-            definition.parents
+        parts = [*pieces(*definition.expressions)]
+        sums = [part for part in parts if isinstance(part, Operation | Comparison)]
+        numbers = (
+            *(part.value for part in parts if isinstance(part, Literal)),
+            *(value for parent in definition.parents for value in self._inputs[parent]),
         )
-        return length if exact else length + 4 * _FRACTION_WORK
+        divides = any(isinstance(part, Operation) and part.operator == "/" for part in sums)
+        if divides or not all(isinstance(value, int | str) for value in numbers):
+            return len(parts) + _FRACTION_WORK * (len(sums) + 4 * len(definition.expressions))
+        return len(parts)
 
     def _table(self, definition: Definition) -> Table:
         parents, chances = definition.parents, _chances(definition)

@@ -40,7 +40,7 @@ from sphinx_docalc.models.tables import Row
 MAX_HEDGE = 12
 """Nodes in a hedge for which two models are sought."""
 
-_CONDITIONAL_TRIES = 12
+_CONDITIONAL_TRIES = 16
 
 
 @dataclass(frozen=True)
@@ -135,8 +135,8 @@ def _entangled(plan: _Plan, hedge: Hedge, random: Random) -> _Plan:
     options += ((edge, edge) for edge in graph.bidirected if takers.issuperset(edge))
     for source, heads in random.sample(options, min(len(options), 24)):
         lists = [(extras if head in hedge.inner else relays).setdefault(head, []) for head in heads]
-        used = any(source in plan.sums.get(head, ()) for head in heads)
-        if not used and all(len(each) < 3 and source not in each for each in lists) and random.random() < 0.7:
+        used = source not in hedge.inner and any(source in plan.sums.get(head, ()) for head in heads)
+        if not used and all(len(each) < 3 and source not in each for each in lists) and random.random() < 0.6:
             for each in lists:
                 each.append(source)
     return _Plan(graph, plan.inner, plan.sums, plan.noisy, relays, extras)
@@ -177,7 +177,8 @@ class _Equations:
             sources = plan.sums[node]
             if blind and node in plan.inner:
                 sources = [s for s in sources if {*([s] if isinstance(s, str) else s)} <= {*plan.inner}]
-            added = [self._bit(source, 0) for source in (*sources, *plan.extras.get(node, ()))]
+            both = [*sources, *plan.extras.get(node, ())]
+            added = [self._bit(source, 0) for source in both if both.count(source) % 2]
             bits.append((_parity(added), Fraction(node == plan.noisy, 10)))
         if node in plan.relays:
             bits.append((_parity([self._carried(source) for source in plan.relays[node]]), self._slip))

@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from sphinx_docalc.errors import InvalidInput, Place
-from sphinx_docalc.notation.graph_arrows import _WORD as _STEM
+from sphinx_docalc.notation.graph_arrows import NAME
 from sphinx_docalc.notation.graph_parsing import found, parse_statements, place_at
 
 if TYPE_CHECKING:
@@ -39,7 +39,6 @@ def _any_of(*operators: str) -> str:
     return f"/{'|'.join(SPELLINGS[each] for each in operators)}/"
 
 
-NAME = rf"{_STEM}(?:_\{{\w+\}}|_\w+)?"
 _QUOTED_NAME = r"`[^`\n]+`"
 _WORD = r'"(?:[^"\\\n]|\\.)*"|“[^”\n]*”|' + r"'[^'\n]*'"
 _GRAMMAR = rf"""
@@ -92,6 +91,7 @@ _LAYOUT = re.compile(
 )
 _CONTINUES = re.compile(r"\s*(?:(?i:if|else|and|or|xor)\b(?! *(?::=|~))|[-+*/])")
 _UNFINISHED = re.compile(r"(?:\b(?i:if|else|and|or|xor)|[-+*/]|:=) *\Z")
+_PERCENTAGE = re.compile(r"(?<=[0-9])%(?= *(?:[,)\n]|if\b|else\b|\Z))")
 _STATEMENT = re.compile(r" *[\w{}]+ *(?::=|~)")
 
 _HINTS = {
@@ -109,6 +109,8 @@ _HINTS = {
 def parse_model(text: str) -> list[Tree[Token]]:
     """The statements. A token's `start_pos` is its offset in `text`."""
     joined = _with_lines_joined(text)
+    if percent := _PERCENTAGE.search(joined):
+        raise InvalidInput(_HINTS["%"], place_at(text, percent.start()))
     try:
         return parse_statements(_GRAMMAR, joined, _complaint)
     except InvalidInput as error:

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from fractions import Fraction
 
 from sphinx_docalc.models.definitions import Assignment, Categorical, Definition
 from sphinx_docalc.models.expressions import Choice, Comparison, Expression, Literal, Name, Operation, State
 from sphinx_docalc.models.model import Model
-from sphinx_docalc.notation.graph_arrows import _word as spelt_name
-from sphinx_docalc.notation.model_grammar import KEYWORDS, NAME
+from sphinx_docalc.notation.graph_arrows import NAME, spelt_name
+from sphinx_docalc.notation.model_grammar import KEYWORDS
 from sphinx_docalc.notation.printer import latex
 
 # From the loosest to the tightest.
@@ -46,12 +45,18 @@ def definition_source(definition: Definition) -> str:
     return _Source().definition(definition)
 
 
-def definition_latex(definition: Definition) -> str:
-    return _Latex().definition(definition)
+def definition_latex(model: Model, name: str) -> str:
+    return _Latex(model).definition(model.by_name[name])
 
 
 def state_latex(state: State) -> str:
-    return _Latex().literal(Literal(state))[0]
+    return _literal_latex(Literal(state))
+
+
+def _literal_latex(literal: Literal) -> str:
+    if isinstance(literal.value, str):
+        return latex(literal.value)
+    return re.sub(r"(\d+)/(\d+)", r"\\tfrac{\1}{\2}", literal.written or str(literal.value))
 
 
 def _source_name(name: str) -> str:
@@ -145,6 +150,9 @@ class _Source:
 class _Latex(_Source):
     drawn, colon = r"\sim", r"\colon "
 
+    def __init__(self, model: Model) -> None:
+        self._model = model
+
     def name(self, name: str) -> str:
         return latex(name)
 
@@ -160,41 +168,38 @@ class _Latex(_Source):
         return rf"\operatorname{{{function}}}" + self.bracketed(r",\ ".join(arguments))
 
     def literal(self, literal: Literal) -> Written:
-        if isinstance(literal.value, str):
-            return latex(literal.value), _ATOM
-        text = re.sub(r"(\d+)/(\d+)", r"\\tfrac{\1}{\2}", literal.written or str(Fraction(literal.value)))
+        text = _literal_latex(literal)
         return text, _SIGNED if "-" in text else _ATOM
 
     def choice(self, choice: Choice) -> Written:
         rows = (
-            rf"{self.alone(value)} & "
-            + (rf"\text{{if }} {', '.join(tests)}" if tests else r"\text{otherwise}")
+            rf"{self.alone(value)} & \text{{if }} " + r",\ ".join(tests)
             for value, tests in self._cases(choice)
         )
         return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}", _OR
 
     def _cases(self, expression: Expression) -> list[tuple[Expression, list[str]]]:
         """Choices inside choices become one list, in which every row has its whole condition."""
-        if not isinstance(expression, Choice):
-            return [(expression, [])]
-        holds, fails = self._tests(expression.condition)
-        chosen, otherwise = self._cases(expression.chosen), self._cases(expression.otherwise)
-        if _is_ladder(expression):
-            return [(expression.chosen, [holds]), *otherwise]
-        return [
-            (value, [test, *(tests or ([r"\text{otherwise}"] if len(rows) > 1 else []))])
-            for test, rows in ((holds, chosen), (fails, otherwise))
-            for value, tests in rows
-        ]
+        rows: list[tuple[Expression, list[str]]] = []
+        failed: list[Expression] = []
+        while isinstance(expression, Choice):
+            condition = expression.condition
+            before = [self._tests(each)[1] for each in failed if not _excludes(condition, each)]
+            tests = [*before, self._tests(condition)[0]]
+            rows += ((value, [*tests, *more]) for value, more in self._cases(expression.chosen))
+            failed.append(condition)
+            expression = expression.otherwise
+        return [*rows, (expression, [self._tests(each)[1] for each in failed])]
 
     def _tests(self, condition: Expression) -> tuple[str, str]:
         match condition:
             case Name(variable):
-                return self.name(variable), rf"\lnot {self.name(variable)}"
+                name, is_binary = self.name(variable), set(self._model.tables[variable].states) <= {0, 1}
+                return f"{name} = 1" if is_binary else rf"{name} \neq 0", f"{name} = 0"
             case Comparison((sign,), operands):
                 holds, fails = (Comparison((each,), operands) for each in (sign, _OPPOSITES[sign]))
                 return super().comparison(holds)[0], super().comparison(fails)[0]
-        return self.within(condition, _OR), rf"\lnot {self.within(condition, _ATOM)}"
+        return self.within(condition, _NOT), rf"\lnot {self.within(condition, _ATOM)}"
 
     def comparison(self, comparison: Comparison) -> Written:
         return rf"\mathbf{{1}}\left[{super().comparison(comparison)[0]}\right]", _ATOM
@@ -215,17 +220,9 @@ class _Latex(_Source):
 _OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 
 
-def _is_ladder(choice: Choice) -> bool:
-    """`a if X == 2 else b if X == 1 else c`, whose rows exclude each other as they stand."""
-    tests: list[Expression] = []
-    rung: Expression = choice
-    while isinstance(rung, Choice) and not isinstance(rung.chosen, Choice):
-        tests.append(rung.condition)
-        rung = rung.otherwise
-    equalities = {
-        test.operands
-        for test in tests
-        if isinstance(test, Comparison) and test.signs == ("==",) and isinstance(test.operands[1], Literal)
-    }
-    exclusive = len(tests) == 1 or (len(equalities) == len(tests) and len({a for a, _ in equalities}) == 1)
-    return exclusive and not isinstance(rung, Choice) and not isinstance(tests[0], Name)
+def _excludes(one: Expression, other: Expression) -> bool:
+    """As `X == 1` rules out `X == 2`."""
+    match one, other:
+        case Comparison(("==",), (left, Literal(a))), Comparison(("==",), (other_left, Literal(b))):
+            return left == other_left and a != b
+    return False

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 from difflib import get_close_matches
 from fractions import Fraction
 from graphlib import CycleError, TopologicalSorter
@@ -31,9 +30,10 @@ from sphinx_docalc.models.expressions import (
     state_of,
 )
 from sphinx_docalc.models.model import Model
-from sphinx_docalc.notation.graph_arrows import _word as spelt_name
+from sphinx_docalc.notation.graph_arrows import spelt_name
 from sphinx_docalc.notation.graph_parsing import place_at, subtrees_of, tokens_of
 from sphinx_docalc.notation.model_grammar import operator_of, parse_model
+from sphinx_docalc.notation.names import Names
 
 if TYPE_CHECKING:
     from lark import Token, Tree
@@ -81,6 +81,7 @@ class _Reader:
         self._words: set[str] = set()
         for statement in parse_model(text):
             self._gather(statement)
+        self._names = Names(tuple(self._lines), ())
         declared = (level for levels in graph.levels.values() for level in levels) if graph else ()
         self._words.update(each for each in declared if isinstance(each, str) and each not in self._lines)
 
@@ -136,7 +137,7 @@ class _Reader:
         if kind == "Categorical" and entries and all(entries):
             return self._categorical(arguments, token)
         if kind == "Bernoulli" and entries == [False]:
-            return Bernoulli(self._expression(_without_keyword(arguments[0], self._lines)))
+            return Bernoulli(self._expression(_without_keyword(arguments[0], self._names)))
         if kind == "Uniform" and entries == [False, False]:
             return Uniform(*map(self._expression, arguments))
         raise self._error(_USAGE[kind], token)
@@ -213,25 +214,18 @@ class _Reader:
 
     def _variable(self, token: Token) -> str:
         """As in formulas, case and subscript marks don't matter where only one name fits."""
-        name = _name(token)
-        if name in self._lines:
+        written = _name(token)
+        if name := self._names.find(written):
             return name
-        alike = [known for known in self._lines if _loose(known) == _loose(name)]
-        if len(alike) == 1:
-            return alike[0]
-        near = alike or get_close_matches(name, [*self._lines, *sorted(self._words)], 1)
-        advice = (
-            f"did you mean {near[0]}?" if near else "give it a line with := or ~, or quotes if it is a word"
-        )
-        raise self._error(f"{name[:40]} isn't defined in this model; {advice}", token)
+        if near := get_close_matches(written, [*self._lines, *sorted(self._words)], 1):
+            advice = f"did you mean {near[0]}?"
+        else:
+            advice = "give it a line with := or ~, or quotes if it is a word"
+        raise self._error(f"{written[:40]} isn't defined in this model; {advice}", token)
 
 
 def _name(token: Token) -> str:
     return token[1:-1] if token.startswith("`") else spelt_name(token)
-
-
-def _loose(name: str) -> str:
-    return name.casefold().replace("_", "")
 
 
 def _number(token: Token) -> Literal:
@@ -252,11 +246,11 @@ def _unsigned(tree: Tree[Token]) -> Tree[Token]:
     return _unsigned(subtrees_of(tree)[0]) if tree.data == "prefix" else tree
 
 
-def _without_keyword(argument: Tree[Token], defined: Iterable[str]) -> Tree[Token]:
+def _without_keyword(argument: Tree[Token], names: Names) -> Tree[Token]:
     """`Bernoulli(p = 0.3)`, which would otherwise read as a comparison."""
     if argument.data == "comparison" and tokens_of(argument) == ["="]:
         keyword, value = subtrees_of(argument)
-        if keyword.children == ["p"] and "p" not in map(_loose, defined):
+        if keyword.children == ["p"] and not names.find("p"):
             return value
     return argument
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import operator
 import re
 from collections.abc import Iterator
-from fractions import Fraction
 
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.graphs.graph import Graph
@@ -60,13 +59,12 @@ def check_step(model: Model, left: Formula, step: Step) -> Verdict:
     def passes(case: Case) -> bool:
         if places is None:
             return bool(_TESTS[relation](case.left, case.right))
-        return Fraction(rounded(case.left, places)) == case.right
+        return rounded(case.left, places) == case.right
 
     deciding = next((case for case in cases if not passes(case)), None)
     holds = (deciding is None) != (relation is Relation.UNEQUAL)
-    digits = None if places is None else rounded((deciding or cases[0]).left, places)
     evidence = Evaluated(
-        left, relation, right, holds, tuple(cases[:_CASES_KEPT]), len(cases), deciding, digits
+        left, relation, right, holds, tuple(cases[:_CASES_KEPT]), len(cases), deciding, places
     )
     return Verdict(Status.VERIFIED if holds else Status.FALSE, (evidence,))
 

@@ -18,7 +18,7 @@ SymbolValues = tuple[tuple[Symbol, State], ...]
 class Evaluated(Evidence):
     """`deciding` settles the step by itself, if any case does. `cases` are the first few of `count`.
 
-    For `≈`, `rounded` is the left side to as many places as the right has.
+    For `≈`, `places` is the number of digits after the point on the right.
     """
 
     left: Formula
@@ -28,7 +28,7 @@ class Evaluated(Evidence):
     cases: tuple[Case, ...]
     count: int
     deciding: Case | None = None
-    rounded: str | None = None
+    places: int | None = None
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,6 @@ from sphinx_docalc.errors import WorkLimit
 from sphinx_docalc.figures.scene import Scene
 from sphinx_docalc.graphs.graph import Nodes
 from sphinx_docalc.kernel.formula import Probability, Symbol
-from sphinx_docalc.models.definitions import Definition
 from sphinx_docalc.models.distributions import cell_count, observed_distribution
 from sphinx_docalc.models.model import Model
 from sphinx_docalc.notation.model_printer import definition_latex, definition_source, model_source
@@ -24,26 +23,25 @@ _EQUATIONS_SHOWN = 10
 def describe_model(model: Model) -> Explanation:
     hidden = [name for name in model.by_name if name in model.latent]
     return (
-        equations(model.definitions),
+        _equations(model, model.by_name),
         *([say("Unobserved: ", names(hidden), ".")] if hidden else []),
         *figure(model),
         *distribution_table([model]),
     )
 
 
-def equations(definitions: Iterable[Definition], caption: Phrase = ()) -> Table:
-    rows = (((Math(definition_source(each), definition_latex(each)),),) for each in definitions)
-    return Table((), tuple(rows), caption)
+def _equations(model: Model, chosen: Iterable[str], caption: Phrase = ()) -> Table:
+    lines = (Math(definition_source(model.by_name[name]), definition_latex(model, name)) for name in chosen)
+    return Table((), tuple(((line,),) for line in lines), caption)
 
 
 def chosen_equations(model: Model, chosen: Nodes, caption: Phrase = ()) -> Table:
     """With the middle left out, if there are too many to read."""
-    definitions = [model.by_name[name] for name in chosen]
-    if len(definitions) <= _EQUATIONS_SHOWN + 2:
-        return equations(definitions, caption)
+    if len(chosen) <= _EQUATIONS_SHOWN + 2:
+        return _equations(model, chosen, caption)
     half = _EQUATIONS_SHOWN // 2
-    start, end = equations(definitions[:half], caption), equations(definitions[-half:])
-    gap = phrase(f"... {counted(len(definitions) - 2 * half, 'more equation')} ...")
+    start, end = _equations(model, chosen[:half], caption), _equations(model, chosen[-half:])
+    gap = phrase(f"... {counted(len(chosen) - 2 * half, 'more equation')} ...")
     return replace(start, rows=(*start.rows, (gap,), *end.rows))
 
 

@@ -6,34 +6,36 @@ from math import log10
 
 from sphinx_docalc.kernel.formula import Constant, Magnitude, Probability, Symbol
 from sphinx_docalc.models.expressions import State, level_of
-from sphinx_docalc.models.rounding import places_to_tell_apart, rounded
+from sphinx_docalc.models.rounding import as_decimal
 from sphinx_docalc.notation.model_printer import state_latex
 from sphinx_docalc.report.document import Math, Phrase
 from sphinx_docalc.report.phrases import listed, math
 
 _PLACES = 4
-_MOST_PLACES = 40
-# A longer fraction tells a reader nothing.
-_LONGEST_FRACTION = 10**15
+# Longer numbers tell a reader nothing.
+_MOST_DIGITS = 40
+_LONG = 10**_MOST_DIGITS
+
+
+def is_writable(number: Fraction) -> bool:
+    """Whether a decimal of a readable length shows its size."""
+    return not number or Fraction(100, _LONG) < abs(number) < _LONG
 
 
 def exact(number: Fraction, beside: Fraction | None = None) -> Math:
     """`3/4 = 0.75` or `2/3 ≈ 0.6667`, with enough places to tell it from the number beside it."""
-    if abs(number) >= _LONGEST_FRACTION**4:
-        power = f"{log10(abs(number.numerator)) - log10(number.denominator):.0f}"
-        sign = "-" if number < 0 else ""
-        return Math(f"about {sign}10^{power}", rf"\text{{about }} {sign}10^{{{power}}}")
+    if not is_writable(number):
+        power, rest = divmod(log10(abs(number.numerator)) - log10(number.denominator), 1)
+        start, exponent = f"{'-' if number < 0 else ''}{10**rest:.2f}", int(power)
+        return Math(f"about {start}e{exponent}", rf"\text{{about }} {start} \cdot 10^{{{exponent}}}")
     if number.denominator == 1:
         return state(number)
-    places = max(
-        places_to_tell_apart(number / 100, Fraction(0), _PLACES, _MOST_PLACES),
-        places_to_tell_apart(number, number if beside is None else beside, _PLACES, _MOST_PLACES),
-    )
-    if ends := 10 ** (places + 2) % number.denominator == 0:
-        decimal = rounded(number, places + 2).rstrip("0")
-    else:
-        decimal = rounded(number, places)
-    if number.denominator >= _LONGEST_FRACTION:
+    gap = number if beside is None or beside == number else number - beside
+    smallest = min(abs(number) / 100, abs(gap))
+    places = next((n for n in range(_PLACES, _MOST_DIGITS) if smallest * 10**n >= 1), _MOST_DIGITS)
+    ends = 10 ** (places + 2) % number.denominator == 0
+    decimal = as_decimal(number, places + 2).rstrip("0") if ends else as_decimal(number, places)
+    if number.denominator >= _LONG:
         return Math(f"about {decimal}", rf"\text{{about }} {decimal}")
     fraction, (sign, in_latex) = state(number), ("=", "=") if ends else ("≈", r"\approx")
     return Math(f"{fraction.plain} {sign} {decimal}", f"{fraction.latex} {in_latex} {decimal}")

@@ -2,9 +2,10 @@
 
 from sphinx_docalc.graphs.graph import Nodes
 from sphinx_docalc.graphs.paths import Arrow, Path
-from sphinx_docalc.kernel.formula import Formula, Negation, Number, Probability
+from sphinx_docalc.kernel.formula import Formula, Negation, Number, Probability, terms
 from sphinx_docalc.models.evaluation import Case
 from sphinx_docalc.models.model import Model
+from sphinx_docalc.models.rounding import as_decimal
 from sphinx_docalc.models.witness import Witnesses
 from sphinx_docalc.notation.syntax import Relation
 from sphinx_docalc.project.evidence import Differs
@@ -31,7 +32,7 @@ from sphinx_docalc.report.model_displays import (
     figure,
     pasteable,
 )
-from sphinx_docalc.report.model_numbers import chance_of, exact, state, symbol, symbol_values
+from sphinx_docalc.report.model_numbers import chance_of, exact, is_writable, state, symbol, symbol_values
 from sphinx_docalc.report.phrases import capitalised, counted, join, listed, math, names, phrase, say
 
 __all__ = ["describe_model", "explain_witnesses"]
@@ -46,19 +47,18 @@ def _at(values: SymbolValues) -> Phrase:
 
 def _side(formula: Formula, which: str) -> Phrase:
     written = math(formula)
-    short = len(written.plain) <= _LONGEST_SIDE and not _is_number(formula)
-    return phrase(written) if short else (f"the {which} side",)
-
-
-def _is_number(formula: Formula) -> bool:
-    return isinstance(formula.operand if isinstance(formula, Negation) else formula, Number)
+    return (
+        phrase(written) if terms(formula) and len(written.plain) <= _LONGEST_SIDE else (f"the {which} side",)
+    )
 
 
 def _both_sides(left: Formula, right: Formula, case: Case, link: str = "but") -> Phrase:
     one = phrase(_at(case.values), _side(left, "left"), " is ", exact(case.left, case.right))
-    if _is_number(right) and link == "but":
-        return phrase(one, ", not ", math(right))
-    return phrase(one, f", {link} ", _side(right, "right"), " is ", exact(case.right, case.left))
+    gap = abs(case.left - case.right)
+    unseen = phrase(" (they differ by ", exact(gap), ")") if gap < 1 and not is_writable(gap) else ()
+    if link == "but" and isinstance(right.operand if isinstance(right, Negation) else right, Number):
+        return phrase(one, ", not ", math(right), unseen)
+    return phrase(one, f", {link} ", _side(right, "right"), " is ", exact(case.right, case.left), unseen)
 
 
 def _some(nodes: Nodes) -> Phrase:
@@ -72,7 +72,7 @@ def _asides(model: Model, relevant: Nodes) -> Phrase:
     hidden = tuple(name for name in relevant if name in model.latent)
     rest = tuple(name for name in model.by_name if name not in relevant)
     notes = [phrase(_some(hidden), " unobserved")] if hidden else []
-    notes += [phrase(_some(rest), " independent of everything")] if rest else []
+    notes += [phrase(_some(rest), " drawn evenly and independently")] if rest else []
     return phrase(", with ", listed(notes)) if notes else ()
 
 
@@ -151,14 +151,18 @@ def _outcome(evidence: Evaluated) -> Phrase:
     equal = evidence.relation in (Relation.EQUAL, Relation.UNEQUAL)
     if evidence.count > 1 and not evidence.deciding:
         return (f"{'the sides are equal' if equal else 'this holds'} in all {evidence.count:,} cases",)
-    if evidence.rounded is not None:
-        places = counted(len(evidence.rounded.partition(".")[2]), "place")
+    if (places := evidence.places) is not None and is_writable(case.left):
         value = phrase(_at(case.values), _side(left, "left"), " is ", exact(case.left, case.right))
         wrong = () if evidence.holds else phrase(", not ", math(right))
-        return phrase(value, f", which to {places} is {evidence.rounded}", wrong)
+        return phrase(
+            value, f", which to {counted(places, 'place')} is {as_decimal(case.left, places)}", wrong
+        )
     if case.left == case.right:
         return phrase(_at(case.values), "both sides are ", exact(case.left))
-    return _both_sides(left, right, case, "but" if equal else "and")
+    if equal or places is not None:
+        return _both_sides(left, right, case)
+    greater = "left" if case.left > case.right else "right"
+    return phrase(_both_sides(left, right, case, "and"), f", so the {greater} is the greater")
 
 
 def _cases(evidence: Evaluated) -> Table:
