@@ -57,7 +57,10 @@ def _every(evidence: InEveryGraph, status: Status) -> Explanation:
             f" alone ({graphs}), and any larger graph becomes one of those once its other nodes are hidden.",
         )
     return (
-        (scope, say("It is enough to argue in the largest of them, and any figure here shows one of those."))
+        (
+            scope,
+            say("It is enough to argue in the largest of them. The argument here is shown in one of those."),
+        )
         if evidence.largest
         else (scope,)
     )

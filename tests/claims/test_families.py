@@ -1,23 +1,30 @@
 """Theorems about every graph, held against listed graphs and against larger random ones."""
 
 import random
+from collections import Counter
+from itertools import islice
 
 import pytest
 
 from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.graphs.projection import project
+from sphinx_docalc.kernel.formula import Equation
 from sphinx_docalc.notation.claim_syntax import Family
 from sphinx_docalc.notation.formulas import read_formula
+from sphinx_docalc.notation.syntax import Reason
+from sphinx_docalc.project.equalities import Grounds
 from sphinx_docalc.project.evidence import Assumes
 from sphinx_docalc.project.families import check_family_claim
 from sphinx_docalc.project.family_evidence import BrokenBy
 from sphinx_docalc.project.family_members import members_of
+from sphinx_docalc.project.steps_in_families import judge_in_family
 from sphinx_docalc.report.phrases import plain_text
 from sphinx_docalc.report.verdicts import explain, message, summary
 from tests.claims import definitions
 from tests.claims.notes import statuses, verdicts
 from tests.claims.random_claims import random_condition
 from tests.oracle import RandomModel, random_graph
+from tests.random_steps import random_moves, random_term
 
 THREE = definitions.mixed_graphs("ABC")
 BACK_DOOR = "family: variables X, Y, Z\nbackdoor(X, Y | Z)"
@@ -252,3 +259,24 @@ def test_a_variable_that_only_the_conditions_name_is_looked_for():
     step = "derivation: P(t | do(s)) = P(t | s) by lemma leg"
     assert statuses(*lemma, "graph: S -> D; S -> T -> C; S <-> C", step)[-1] == "verified"
     assert statuses(*lemma, "graph: S -> D; S -> T", step)[-1] == "miscited"
+
+
+def test_random_steps_on_random_families():
+    """Each step is true in one graph of its family, and so may or may not be a theorem."""
+    seen = Counter()
+    for rng, family in random_families(30, tuple("ABC")):
+        listed = sorted((graph for graph in THREE if meets(graph, family)), key=size)
+        home = rng.choice(listed)
+        left = random_term(rng, home)
+        right, _ = random_moves(rng, home, left, 3)
+        verdict = judge_in_family(family, Equation(left, right), Reason(), Grounds())
+        seen[verdict.status] += 1
+        if verdict.verified:
+            larger = (random_graph(rng, 5, bidirected=0.08) for _ in range(60))
+            for graph in islice((graph for graph in larger if meets(graph, family)), 2):
+                assert RandomModel(graph).agrees(left, right, samples=2), (family, graph, left, right)
+        else:
+            smallest = next(graph for graph in listed if not RandomModel(graph).agrees(left, right))
+            assert meets(breaker(verdict), family)
+            assert size(breaker(verdict)) == size(smallest)
+    assert seen.keys() == {"verified", "false"}
