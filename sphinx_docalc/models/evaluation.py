@@ -99,6 +99,10 @@ class Evaluator:
         forced: dict[str, Row] = {}
         for value in (value for formula in formulas for value in _acted(formula)):
             if isinstance(value, Constant) and value.level not in tables[value.variable].states:
+                if all(isinstance(state, str) for state in tables[value.variable].states):
+                    raise InvalidInput(
+                        f"the values of {value.variable} are words, so it can't be set to a number"
+                    )
                 forced[value.variable] = (*forced.get(value.variable, ()), state_of(value.level))
         try:
             return cls(model.tables_under(forced) if forced else tables, evaluation_budget())

@@ -166,6 +166,8 @@ def _complaint(rest: str, expected: set[str]) -> str:
         wanted = "a line such as X ~ Bernoulli(1/2), Y := X or latent U"
     elif "NAME" in expected or "_OPEN" in expected:
         wanted = "a variable, or after ~ a distribution such as Bernoulli(1/2)"
+    elif re.match(r"(?i:if)\b", rest):
+        return "put the choice inside the distribution, as in Bernoulli(0.6 if X else 0.2)"
     else:
         wanted = "the end of the line"
     return f"expected {wanted}, but found {found(rest)}"

@@ -196,6 +196,8 @@ class _Latex(_Source):
             case Name(variable):
                 name, is_binary = self.name(variable), set(self._model.tables[variable].states) <= {0, 1}
                 return f"{name} = 1" if is_binary else rf"{name} \neq 0", f"{name} = 0"
+            case Operation("xor"):
+                return f"{self.alone(condition)} = 1", f"{self.alone(condition)} = 0"
             case Comparison((sign,), operands):
                 holds, fails = (Comparison((each,), operands) for each in (sign, _OPPOSITES[sign]))
                 return super().comparison(holds)[0], super().comparison(fails)[0]

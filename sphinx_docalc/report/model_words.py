@@ -132,7 +132,7 @@ def explain_witnesses(witnesses: Witnesses, query: Probability) -> Explanation:
 def _summarise_evaluated(evidence: Evaluated) -> Phrase:
     case = evidence.deciding or evidence.cases[0]
     if evidence.count > 1 and not evidence.deciding:
-        return (f"evaluated exactly, in all {evidence.count:,} cases",)
+        return (f"evaluated exactly, in {_every_case(evidence)}",)
     if evidence.relation is Relation.APPROXIMATE or case.left == case.right:
         return phrase(_at(case.values), "the exact value is ", exact(case.left))
     sides = (exact(case.left, case.right), " against ", exact(case.right, case.left))
@@ -146,11 +146,15 @@ def _evaluated(evidence: Evaluated, status: Status) -> Explanation:
     return (say("In this model, ", _outcome(evidence), "."), PageOnly(lambda: (_cases(evidence),)))
 
 
+def _every_case(evidence: Evaluated) -> str:
+    return "both cases" if evidence.count == 2 else f"all {evidence.count:,} cases"
+
+
 def _outcome(evidence: Evaluated) -> Phrase:
     left, right, case = evidence.left, evidence.right, evidence.deciding or evidence.cases[0]
     equal = evidence.relation in (Relation.EQUAL, Relation.UNEQUAL)
     if evidence.count > 1 and not evidence.deciding:
-        return (f"{'the sides are equal' if equal else 'this holds'} in all {evidence.count:,} cases",)
+        return (f"{'the sides are equal' if equal else 'this holds'} in {_every_case(evidence)}",)
     if (places := evidence.places) is not None and is_writable(case.left):
         value = phrase(_at(case.values), _side(left, "left"), " is ", exact(case.left, case.right))
         wrong = () if evidence.holds else phrase(", not ", math(right))

@@ -64,6 +64,7 @@ WORDS = 'Age ~ Categorical(young: 3/4, old: 1/4)\nY := 10 if Age == "old" else 2
         (COPIES, "E[Y[X=5] | X = 1] = 6", "verified"),
         (WORDS, "E[Y | do(Age = old)] - E[Y] = 6", "verified"),
         (WORDS, "E[Age] = 0", "invalid"),
+        (WORDS, "E[Y | do(Age = 1)] = 2", "invalid"),
     ],
     ids=lambda value: value.strip()[:40],
 )

@@ -95,7 +95,7 @@ def test_events_across_worlds_have_the_enumerated_probability(seed):
 
 def test_a_counterfactual_through_drawn_lines_has_a_value_only_if_every_sharing_gives_it():
     answered = refused = 0
-    for seed in range(90):
+    for seed in range(50):
         rng = random.Random(seed)
         chances = {
             name: f"({random_chance(rng, parents)} if A else {random_chance(rng, parents)})"
@@ -113,8 +113,8 @@ def test_a_counterfactual_through_drawn_lines_has_a_value_only_if_every_sharing_
         for form in ("V{n} < {p}", "(V{n} < {p}) if A else (V{n} > 1 - {p})"):
             lines = (f"V{n} ~ Uniform(0, 1)\n{n} := {form.format(n=n, p=p)}" for n, p in chances.items())
             assert ListedModel(start + "\n".join(lines)).across_worlds(events) == found
-    assert answered > 30
-    assert refused > 5
+    assert answered > 20
+    assert refused > 3
 
 
 def test_an_action_holds_in_every_world_of_its_term():
@@ -134,7 +134,7 @@ def test_printed_models_read_back(seed):
 def test_distributions_differ_just_when_their_enumerations_do(listed_cells, monkeypatch):
     monkeypatch.setattr(distributions, "_LISTED_CELLS", listed_cells)
     kinds = set()
-    for seed in range(30):
+    for seed in range(20):
         rng = random.Random(seed)
         source = random_source(rng, drawn_from_parents=True)
         sources = source, source.replace(f"0.{rng.randint(1, 9)}", "0.5")

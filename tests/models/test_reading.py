@@ -115,6 +115,7 @@ def test_what_an_expression_comes_to(expression, value):
         ('Y := Age == "Old"', "its values are young, old"),
         ("Y := Age == 1", "its values are young, old"),
         ("Y := 1 if X", "else"),
+        ("Y ~ Bernoulli(0.6) if X else Bernoulli(0.2)", "inside the distribution"),
         ("Y := (1 + X", "never closed"),
         ("Y := 1 + X)", "expected"),
         ("Y := X ^ 1", "xor"),
@@ -178,6 +179,14 @@ def test_the_named_graph_lends_its_words_and_sets():
     model = read_model("A, B ~ Bernoulli(1/2)\nY := high if A and B else low", graph)
     assert set(model.vocabulary.levels["Y"]) == {"low", "high"}
     assert model.vocabulary.sets == {"Z": ("A", "B")}
+
+
+@pytest.mark.parametrize(
+    "name", ["order", "note", "iffy", "model", "latent_class", "Latent", "OR", "E", "α", "p"]
+)
+def test_a_name_may_look_like_a_keyword(name):
+    model = read_model(f"X := 1\n{name} ~ Bernoulli(1/2)\nY ~ Bernoulli(0.1 if {name} else 0.2 * X)")
+    assert model.by_name["Y"].parents == (name, "X")
 
 
 def test_awkward_names_and_words_read_back():
