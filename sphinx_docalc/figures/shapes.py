@@ -87,15 +87,12 @@ class Curve(NamedTuple):
 
     def outside(self, box: Box, gap: float) -> "Curve":
         """What is left of a curve that starts in the box, from where it is `gap` away."""
-        inside, outside = 0.0, 1.0
-        for _ in range(10):
-            t = (inside + outside) / 2
-            if box.distance(self.at(t)) < gap:
-                inside = t
-            else:
-                outside = t
+        # No part of the curve moves faster than this, so no stride goes too far.
+        speed = 3 * max(abs(end - start) for start, end in pairwise(self))
+        t = 0.0
+        while t < 1 and (short := gap - box.distance(self.at(t))) > 0.1:
+            t += short / speed
         # De Casteljau's construction.
-        t = outside
         middle = self.first + t * (self.second - self.first)
         late = self.second + t * (self.end - self.second)
         return Curve(self.at(t), middle + t * (late - middle), late, self.end)

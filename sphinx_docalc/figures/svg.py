@@ -110,7 +110,7 @@ def _words(lettering: Lettering, centre: complex) -> str:
 
 
 def _point(point: complex) -> str:
-    return f"{round(point.real, 1):g} {round(point.imag, 1):g}"
+    return f"{point.real:.1f} {point.imag:.1f}".replace(".0", "")
 
 
 def _at(point: complex) -> str:

@@ -16,6 +16,7 @@ from sphinx_docalc.extension.render.index import index_cards
 from sphinx_docalc.extension.render.latex import LatexWriter
 from sphinx_docalc.extension.render.markup import Markup, visit_markup
 from sphinx_docalc.extension.render.plain import PlainWriter
+from sphinx_docalc.extension.render.plain_exercises import add_text_visitors
 from sphinx_docalc.extension.render.writer import Writer
 from sphinx_docalc.project.declarations import Declaration, Key, Kind
 from sphinx_docalc.project.outcomes import Outcome
@@ -64,7 +65,17 @@ def setup(app: Sphinx) -> None:
     app.add_js_file("docalc.js", priority=_BEFORE_MATHJAX, loading_method="defer")
     app.add_latex_package("docalc")
     app.connect("builder-inited", _supply_files)
+    app.connect("builder-inited", _complete_visitors)
     app.connect("html-page-context", _ask_for_mathjax, priority=_BEFORE_MATHJAX)
+
+
+def _complete_visitors(app: Sphinx) -> None:
+    """Sphinx drops all visitors for a format once a builder has one of its own, as sphinx-exercise gives singlehtml."""
+    handlers, builder = app.registry.translation_handlers, app.builder
+    if builder.name in handlers:
+        handlers[builder.name] = handlers.get(builder.format, {}) | handlers[builder.name]
+    if builder.format == "text" and "sphinx_exercise" in app.extensions:
+        add_text_visitors(app)
 
 
 def _supply_files(app: Sphinx) -> None:

@@ -10,11 +10,10 @@ from sphinx_docalc.figures.scene import Scene
 from sphinx_docalc.graphs.graph import Cut, Graph
 from sphinx_docalc.models.model import Model
 from sphinx_docalc.notation.claim_syntax import Family
-from sphinx_docalc.notation.syntax import Unreadable
 from sphinx_docalc.project.declarations import Block, Kind
 from sphinx_docalc.project.evidence import NotIdentifiable
 from sphinx_docalc.project.outcomes import CheckedClaims, CheckedDerivation, Outcome, vocabulary
-from sphinx_docalc.project.verdicts import worst
+from sphinx_docalc.project.verdicts import Status, worst
 from sphinx_docalc.report.document import Explanation, Figure, SideBySide
 from sphinx_docalc.report.family_words import describe_family
 from sphinx_docalc.report.model_words import describe_model
@@ -59,7 +58,7 @@ def card_for(outcome: Outcome, block: Block, setting_name: str | None, highlight
 def inline_line(outcome: Outcome, block: Block, setting_name: str | None) -> Line:
     """A role. Its provisos stand beside it, since a printed page can't open its evidence."""
     claims = outcome.content.claims if isinstance(outcome.content, CheckedClaims) else ()
-    if len(claims) == 1 and not isinstance(claims[0].claim, Unreadable):
+    if len(claims) == 1 and claims[0].verdict.status is not Status.INVALID:
         line = Lines(_vocabulary(outcome)).claim(claims[0], in_sentence=True)
     else:
         line = judged(_quoted(block), worst(outcome.verdicts))

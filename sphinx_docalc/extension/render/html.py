@@ -1,6 +1,7 @@
 """Blocks in HTML. Steps fold, quizzes answer and claims open without any script."""
 
 from collections.abc import Mapping
+from html import escape
 from itertools import count
 
 from docutils import nodes
@@ -21,16 +22,21 @@ _TICK = '<span class="docalc-mark" role="img" aria-label="verified" title="Verif
 class HtmlWriter(Writer):
     def __init__(self, context: Context, cites: Mapping[str, Key]) -> None:
         super().__init__(context, cites)
-        self._slots = Slots()
+        self._mathjax = getattr(context.builder, "math_renderer_name", None) == "mathjax"
+        self._slots = Slots(self._for_mathjax if self._mathjax else None)
         self._pieces = pieces = HtmlPieces(self._slots, self.link, phrasing=context.inline)
         self._tag, self._words, self._explanation = pieces.tag, pieces.words, pieces.explanation
         self._ids = (as_attribute(f"{context.id_prefix}-{number}") for number in count(1))
 
     def highlight(self, latex: str) -> str:
         # Only MathJax lets a style sheet reach into a formula.
-        if getattr(self.context.builder, "math_renderer_name", None) == "mathjax":
+        if self._mathjax:
             return rf"\class{{docalc-changed}}{{{latex}}}"
         return rf"\underline{{{latex}}}"
+
+    def _for_mathjax(self, latex: str) -> str:
+        start, end = self.context.builder.config.mathjax_inline
+        return f'<span class="math notranslate nohighlight">{start}{escape(latex, quote=False)}{end}</span>'
 
     def picture(self, scene: Scene) -> list[nodes.Node]:
         return self._root("div", "graph docalc-scroll", svg(scene))

@@ -12,6 +12,7 @@ from sphinx_docalc.extension.render.writer import Writer
 from sphinx_docalc.figures.escaping import printable
 from sphinx_docalc.figures.scene import Scene
 from sphinx_docalc.figures.tikz import tikz
+from sphinx_docalc.notation.signs import GREEK_NAMES
 from sphinx_docalc.project.declarations import Key
 from sphinx_docalc.report.document import (
     Explanation,
@@ -24,6 +25,9 @@ from sphinx_docalc.report.document import (
     Source,
     Table,
 )
+
+# pdfLaTeX has Greek letters only in maths.
+_GREEK = {ord(letter): rf"\ensuremath{{\{name}}}" for letter, name in GREEK_NAMES.items()}
 
 
 def _command(name: str, *arguments: str) -> str:
@@ -78,7 +82,7 @@ class LatexWriter(Writer):
 
     def _text(self, text: str) -> str:
         escaped = escape(printable(" ".join(text.splitlines())), self.context.builder.config.latex_engine)
-        return escaped.replace("--", "-{}-").replace("--", "-{}-")
+        return escaped.replace("--", "-{}-").replace("--", "-{}-").translate(_GREEK)
 
     def _words(self, words: Words) -> str:
         written = []

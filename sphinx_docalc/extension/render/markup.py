@@ -4,6 +4,7 @@ A node for every tag would cost more to build and walk than the block costs to c
 """
 
 import re
+from collections.abc import Callable
 
 from docutils import nodes
 from sphinx.writers.html5 import HTML5Translator
@@ -21,7 +22,9 @@ class Markup(nodes.Inline, nodes.TextElement):
 class Slots:
     """Gathers the children of a `Markup`. A formula that is used twice is one child."""
 
-    def __init__(self) -> None:
+    def __init__(self, shortcut: Callable[[str], str] | None = None) -> None:
+        """`shortcut` writes a formula as its node would be written, at a fraction of the cost."""
+        self._shortcut = shortcut
         self._children: list[nodes.Node] = []
         self._formulas: dict[str, str] = {}
 
@@ -31,7 +34,9 @@ class Slots:
 
     def math(self, latex: str) -> str:
         if latex not in self._formulas:
-            self._formulas[latex] = self.add(nodes.math(latex, latex))
+            # The first is always a node, which tells Sphinx that the page has maths.
+            quick = self._shortcut if self._formulas else None
+            self._formulas[latex] = quick(latex) if quick else self.add(nodes.math(latex, latex))
         return self._formulas[latex]
 
     def fill(self, markup: str) -> Markup:

@@ -43,6 +43,7 @@
   }
 
   let queue = Promise.resolve();
+  const opened = [];
 
   function reveal(fold) {
     if (!waiting.has(fold)) return;
@@ -50,9 +51,13 @@
     waiting.delete(fold);
     // If MathJax hasn't started yet, it will find this maths by itself.
     window.MathJax?.Hub?.Queue(["Typeset", MathJax.Hub, fold]);
+    // Folds that open together are typeset together, since each call restyles the whole page.
+    if (opened.push(fold) > 1) return;
     queue = queue
       .then(() => window.MathJax?.startup?.promise)
-      .then(() => window.MathJax?.typesetPromise?.([fold]))
+      .then(() => new Promise((resume) => setTimeout(resume)))
+      .then(() => opened.splice(0))
+      .then((folds) => window.MathJax?.typesetPromise?.(folds))
       .catch(console.error);
   }
 
