@@ -35,7 +35,7 @@ def place(graph: Graph, sizes: Sizes) -> Boxes:
 
 
 def _lined_up(boxes: Boxes) -> Boxes:
-    """An arrow that is almost level or upright looks like a slip, so nodes that are nearly in line move into it."""
+    """An arrow that is almost level or upright looks like a slip, so its ends move into line."""
     across = _snapped(box.centre.real for box in boxes.values())
     down = _snapped(box.centre.imag for box in boxes.values())
     return {

@@ -40,7 +40,8 @@ def _picture(corner: complex, size: complex, description: str, body: str) -> str
         f'aria-label="{as_attribute(description)}" width="{size.real:.0f}" height="{size.imag:.0f}" '
         f'viewBox="{_point(corner)} {_point(size)}" '
         f'style="max-width:100%;min-width:{size.real * SMALLEST_SCALE:.0f}px;height:auto" '
-        'fill="currentColor" stroke-width="1.3" text-anchor="middle" font-family="Times New Roman,Times,serif">'
+        'fill="currentColor" stroke-width="1.3" text-anchor="middle" '
+        'font-family="Times New Roman,Times,serif">'
         f"{body}</svg>"
     )
 

@@ -7,7 +7,7 @@ from html import escape
 from sphinx_docalc.figures.escaping import as_text
 from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.kernel.formula import Formula, Named, Number
-from sphinx_docalc.notation.syntax import Unreadable
+from sphinx_docalc.notation.syntax import Reason, Unreadable
 from sphinx_docalc.project.outcomes import CheckedChain, CheckedDerivation, Outcome
 from sphinx_docalc.project.verdicts import Verdict
 from sphinx_docalc.report.document import (
@@ -25,6 +25,7 @@ from sphinx_docalc.report.document import (
 from sphinx_docalc.report.phrases import math, phrase, plain_text
 from sphinx_docalc.report.verdicts import explain, summary
 
+COMMENT_LABEL = "author's note, not checked"
 _CELL = '<td style="text-align: left; vertical-align: top">{}</td>'
 
 
@@ -35,7 +36,8 @@ def outcome_html(outcome: Outcome) -> str:
     shown = [step.verdict for chain in chains for step in chain.steps]
     rows = "".join(row for chain in chains for row in _rows(chain, graph))
     others = "".join(_verdict(verdict, unfolded=True) for verdict in outcome.verdicts if verdict not in shown)
-    return f"<div>{f'<table>{rows}</table>' if rows else ''}{others}</div>"
+    table = f"<table>{rows}</table><small>For strictly positive distributions.</small>" if rows else ""
+    return f"<div>{table}{others}</div>"
 
 
 def _rows(checked: CheckedChain, graph: Graph | None) -> Iterator[str]:
@@ -44,7 +46,10 @@ def _rows(checked: CheckedChain, graph: Graph | None) -> Iterator[str]:
     yield _row(_inline(phrase(name, _formula(chain.start, graph))), "")
     for each in checked.steps:
         line = phrase(math(each.step.relation), " ", _formula(each.step.right, graph))
-        yield _row("&emsp;" + _inline(line), _verdict(each.verdict, unfolded=not each.verdict.verified))
+        side = _verdict(each.verdict, unfolded=not each.verdict.verified)
+        if isinstance(reason := each.step.reason, Reason) and reason.comment:
+            side += f"<small>{COMMENT_LABEL}: <i>{as_text(reason.comment)}</i></small>"
+        yield _row("&emsp;" + _inline(line), side)
 
 
 def _formula(formula: Formula | Unreadable, graph: Graph | None) -> str | Math:

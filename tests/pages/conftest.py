@@ -42,7 +42,7 @@ def browser():
 
 @pytest.fixture
 def visit(browser):
-    """Opens a file once its maths is typeset. An error in the console, or a request elsewhere, fails the test."""
+    """Opens a file once its maths is typeset. A console error or a request elsewhere fails the test."""
     troubles, contexts = [], []
 
     def refuse(route):

@@ -46,6 +46,8 @@ def test_steps_are_aligned_and_the_changed_term_stands_out(read, theme):
     signs = [each.bounding_box()["x"] for each in page.locator(".main-proof .docalc-statement").all()]
     assert len(signs) == 4
     assert len(set(signs)) == 1
+    clipped = "each => each.filter(formula => formula.scrollWidth > formula.clientWidth + 1).length"
+    assert page.locator(".main-proof .docalc-wide").evaluate_all(clipped) == 0
     changed, colour = (
         step(page, 3).locator("summary mjx-math .docalc-changed"),
         "e => getComputedStyle(e).color",
@@ -124,7 +126,7 @@ def test_a_quiz_explains_a_wrong_choice_and_accepts_the_right_one(read, script):
 
 
 def test_a_flawed_derivation_has_no_marks_and_answers_each_pick(read):
-    card = read("exercises").locator(".docalc-flawed")
+    card = read("exercises").locator(".docalc-flawed-card")
     expect(card).to_contain_text("Flawed on purpose")
     expect(card.locator(".docalc-mark, .docalc-evidence:visible")).to_have_count(0)
     for number, response in ((0, "Not this one"), (2, "You found it")):
@@ -168,3 +170,47 @@ def test_names_and_labels_fit_their_nodes(project, visit):
     nodes = visit(build.output / "a.html").locator(".docalc-node")
     assert nodes.count() == 6
     assert nodes.evaluate_all(spilling) == []
+
+
+NESTED = """
+# Nested
+
+```{do:graph}
+Z -> X -> Y; Z -> Y
+```
+
+`````{prf:theorem}
+Adjustment works.
+
+````{tab-set}
+:::{tab-item} First
+Look at the other tab.
+:::
+:::{tab-item} Second
+```{do:derivation}
+P(y | do(x)) = sum_z P(y | x, z) P(z)
+```
+:::
+````
+`````
+
+````{list-table}
+* - In a cell
+  - ```{do:claim}
+    backdoor(X, Y | Z)
+    ```
+````
+"""
+
+
+def test_cards_work_in_a_theorem_a_tab_and_a_table(project, visit):
+    pytest.importorskip("sphinx_proof")
+    others = ["myst_parser", "sphinx_design", "sphinx_proof", "sphinx-mathjax-offline"]
+    conf = f"extensions = {[*others, 'sphinx_docalc']}\nmyst_enable_extensions = ['colon_fence']"
+    build = project.write({"a.md": NESTED, "conf.py": conf}).build()
+    assert build.status == 0
+    page = visit(build.output / "a.html")
+    page.get_by_text("Second").click()
+    page.locator(".theorem summary").click()
+    expect(page.locator(".theorem .docalc-fold mjx-container").first).to_be_visible()
+    assert page.locator("td .docalc-card").bounding_box()["width"] > 200

@@ -99,10 +99,10 @@ def test_captions_are_numbered_and_figures_have_words(page):
 
 def test_the_index_links_every_name_and_counts_the_failures(page, sampler):
     index = page("index")
-    assert "12 not verified" in words(index.find(class_="docalc-index"))
+    assert "12 not verified" in words(index.find(class_="docalc-index-card"))
     row = index.find("a", string="training-effect").find_parent(class_="docalc-row")
     assert "rests on graph training, lemma adjustment" in words(row)
-    for link in index.select(".docalc-index a"):
+    for link in index.select(".docalc-index-card a"):
         name, anchor = link["href"].split("#")
         assert f'id="{anchor}"' in sampler().read(name)
     assert "✗" in words(index.find("a", string="broken").find_parent(class_="docalc-row"))
@@ -136,11 +136,15 @@ def test_an_unreadable_first_formula_is_shown_with_its_error(project):
 
 
 def test_a_quiz_accepts_every_right_answer_and_does_not_hide_a_failure(project):
-    body = "P(y | do(x), w) = P(y | x)\n\nP(w | do(x)) = P(w)\n\nP(y | do(x)) = P(y | x, w) by rules 1 and 2\n\nP(y) = P(x)"
+    body = "P(y | do(x), w) = P(y | x)\n\nP(w | do(x)) = P(w)\n\nP(y) = P(x)"
     _, shown = derivation(project, body, ":quiz:", "X -> Y; W")
-    right = [words(each) for each in shown.select(".docalc-choices")[0].select("label.docalc-right")]
-    assert "rule 1" not in right
-    assert "rules 1 and 2" in right
+    first, second = (
+        [*map(words, each.select("label.docalc-right"))] for each in shown.select(".docalc-choices")
+    )
+    assert "rules 1 and 2" in first
+    assert "rule 1" not in first
+    # W is joined to nothing, so the action can be dropped, or swapped and then dropped.
+    assert {"rule 3", "rules 1 and 2"} <= set(second)
     assert shown.select_one("details.docalc-false[open]")
 
 

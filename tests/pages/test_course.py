@@ -24,6 +24,7 @@ SPOILT = {
     },
     "proofs.md": {
         "variables X, Y, Z\nbackdoor(X, Y | Z)\n": "variables X, Y, Z\nnot descendant(Z, X)\n",
+        "sets Z\nbackdoor(X, Y | Z)\n": "sets Z\n",
         "variables X, M, Y\nfrontdoor(X, Y | M)\n": "variables X, M, Y\n",
     },
     "applied.md": {

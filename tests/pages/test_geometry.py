@@ -150,7 +150,8 @@ def test_a_large_graph_is_drawn_only_around_what_matters():
 
 
 def test_a_figure_does_not_depend_on_the_hash_seed():
-    script = "from tests.pages.test_geometry import *\nfor n in range(30): print(ascii(svg(Scene(random_graph(n)))))"
+    script = "from tests.pages.test_geometry import *\n"
+    script += "for n in range(30): print(ascii(svg(Scene(random_graph(n)))))"
     root = Path(__file__).parents[2]
     first, second = (
         subprocess.check_output([sys.executable, "-c", script], cwd=root, env={"PYTHONHASHSEED": seed})

@@ -70,7 +70,7 @@ def setup(app: Sphinx) -> None:
 
 
 def _complete_visitors(app: Sphinx) -> None:
-    """Sphinx drops all visitors for a format once a builder has one of its own, as sphinx-exercise gives singlehtml."""
+    """Sphinx drops a format's visitors once its builder has any, as singlehtml has from sphinx-exercise."""
     handlers, builder = app.registry.translation_handlers, app.builder
     if builder.name in handlers:
         handlers[builder.name] = handlers.get(builder.format, {}) | handlers[builder.name]

@@ -14,7 +14,7 @@ from sphinx_docalc.project.declarations import Block, Kind
 from sphinx_docalc.project.evidence import NotIdentifiable
 from sphinx_docalc.project.outcomes import CheckedClaims, CheckedDerivation, Outcome, vocabulary
 from sphinx_docalc.project.verdicts import Status, worst
-from sphinx_docalc.report.document import Explanation, Figure, SideBySide
+from sphinx_docalc.report.document import Explanation, Mention, SideBySide, Table
 from sphinx_docalc.report.family_words import describe_family
 from sphinx_docalc.report.model_words import describe_model
 from sphinx_docalc.report.phrases import capitalised, math
@@ -35,7 +35,7 @@ def scene_of(outcome: Outcome) -> Scene | None:
 def card_for(outcome: Outcome, block: Block, setting_name: str | None, highlight: Highlight) -> Card | None:
     """None if there is nothing to say, as of a graph that could be read."""
     card = Card(block.kind.value, block.kind.value.capitalize(), block.name or "")
-    lines = Lines(_vocabulary(outcome), highlight)
+    lines = Lines(_vocabulary(outcome), highlight, in_model=isinstance(outcome.setting, Model))
     match outcome.content:
         case CheckedDerivation() as derivation:
             card = _derivation(card, outcome, derivation, block, lines)
@@ -47,9 +47,7 @@ def card_for(outcome: Outcome, block: Block, setting_name: str | None, highlight
             card = replace(card, intro=_in_columns(model), notes=_fit(outcome, block))
         case _ if outcome.ok:
             return None
-    quoted = _query(outcome) if block.kind is Kind.IDENTIFY else ()
-    quoted = quoted or (_quoted(block) if outcome.content is None else ())
-    card = replace(card, body=(*card.body, *failures(outcome.verdicts, card.lines, quoted)))
+    card = replace(card, body=(*card.body, *failures(outcome.verdicts, card.lines, _claimed(outcome, block))))
     cautions = (Note("caution", capitalised(each)) for each in provisos(outcome))
     aside = small_print(outcome, setting_name) if outcome.content else ()
     return replace(card, notes=(*cautions, *card.notes, *[Note("aside", aside)] * bool(aside)))
@@ -90,18 +88,28 @@ def _derivation(
     return replace(card, notes=(count, *ending) if steps or not outcome.ok else (*ending,))
 
 
-def _query(outcome: Outcome) -> Words:
+def _claimed(outcome: Outcome, block: Block) -> Words:
+    """What a failure that belongs to no step or claim is about."""
+    if outcome.content is None:
+        return _quoted(block)
+    if block.kind is Kind.MODEL:
+        return ("The model fits graph ", Mention(block.graph or ""))
+    if block.kind is not Kind.IDENTIFY:
+        return (
+            ("The derivation has a flaw",)
+            if block.flawed
+            else ("The result is identified",) * block.identifies
+        )
     evidence = (each for verdict in outcome.verdicts for each in verdict.evidence)
     return tuple(math(each.query, each.graph) for each in evidence if isinstance(each, NotIdentifiable))
 
 
 def _in_columns(model: Model) -> Explanation:
-    """A small model's equations, graph and table stand side by side."""
-    pieces = describe_model(model)
-    figure = next((at for at, piece in enumerate(pieces) if isinstance(piece, Figure)), None)
-    if figure is None or len(model.definitions) > MOST_EQUATIONS_IN_A_COLUMN:
-        return pieces
-    return (SideBySide(tuple(filter(None, (pieces[:figure], (pieces[figure],), pieces[figure + 1 :])))),)
+    """A small model's table stands beside its equations and graph."""
+    *pieces, last = described = describe_model(model)
+    if pieces and isinstance(last, Table) and len(model.definitions) <= MOST_EQUATIONS_IN_A_COLUMN:
+        return (SideBySide((tuple(pieces), (last,))),)
+    return described
 
 
 def _fit(outcome: Outcome, block: Block) -> tuple[Note, ...]:

@@ -14,7 +14,7 @@ from sphinx_docalc.report.document import Math
 Highlight = Callable[[str], str]
 
 # In characters of plain notation. A longer formula is set in pieces, since MathJax 3 breaks no lines.
-LONGEST_UNBROKEN = 44
+LONGEST_UNBROKEN = 36
 _TOKENS = re.compile(r"\\[a-zA-Z]+|\\.|.", re.DOTALL)
 _OPENS, _CLOSES = ("{", "(", "[", r"\left"), ("}", ")", "]", r"\right")
 

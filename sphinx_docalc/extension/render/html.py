@@ -9,12 +9,13 @@ from docutils import nodes
 from sphinx_docalc.extension.render.context import Context
 from sphinx_docalc.extension.render.html_pieces import HtmlPieces
 from sphinx_docalc.extension.render.markup import Slots
-from sphinx_docalc.extension.render.view import COMMENT_LABEL, Answer, Card, Line, Steps
+from sphinx_docalc.extension.render.view import Answer, Card, Line, Steps
 from sphinx_docalc.extension.render.writer import Writer
 from sphinx_docalc.figures.escaping import as_attribute, as_text
 from sphinx_docalc.figures.scene import Scene
 from sphinx_docalc.figures.svg import svg
 from sphinx_docalc.project.declarations import Key
+from sphinx_docalc.report.notebook import COMMENT_LABEL
 
 _TICK = '<span class="docalc-mark" role="img" aria-label="verified" title="Verified">✓</span>'
 
@@ -50,7 +51,7 @@ class HtmlWriter(Writer):
         parts = {"header": header, "body": intro + "".join(body), "footer": " ".join(notes)}
         content = "".join(self._tag("div", look, part) for look, part in parts.items() if part)
         failed = " docalc-failed" if any(line.failed for line in card.lines) else ""
-        return self._root("div", f"card docalc-{card.kind}{failed}", content)
+        return self._root("div", f"card docalc-{card.kind}-card{failed}", content)
 
     def inline(self, line: Line) -> list[nodes.Node]:
         content = self._tag("span", "statement", self._words(line.statement))
@@ -99,7 +100,7 @@ class HtmlWriter(Writer):
     def _quiz(self, line: Line) -> str:
         group = next(self._ids)
         solution = Answer(("show the answer",), "neutral", "", line.evidence)
-        choices = []
+        choices: list[str] = []
         for answer in (*line.quiz, solution):
             name = next(self._ids)
             choices += (

@@ -50,13 +50,15 @@ class HtmlPieces:
         return f'<{name} class="docalc-{look}"{attributes}>{content}</{name}>'
 
     def words(self, words: Words) -> str:
-        written = []
+        written: list[str] = []
         for each in words:
             if isinstance(each, str):
                 written.append(_NO_BREAK * (bool(written) and each[:1] in _CLOSING) + as_text(each))
             elif isinstance(each, Math):
                 slot = self._slots.math(each.latex)
-                written.append(self.tag("span", "wide", slot) if len(each.plain) > WIDE else slot)
+                # The later pieces of a long formula have only their TeX, which is wordier.
+                wide = (len(each.plain) or len(each.latex) // 3) > WIDE
+                written.append(self.tag("span", "wide", slot) if wide else slot)
             elif isinstance(each, Verbatim):
                 written.append(self.tag("code", "verbatim", as_text(each.text)))
             else:

@@ -56,7 +56,7 @@ def _line(declaration: Declaration, outcome: Outcome, declared: Mapping[Key, Dec
     grounds = [
         declared[key]
         for key in dict.fromkeys((outcome.setting_key, *outcome.cites.values()))
-        if key in declared
+        if key and key in declared
     ]
     if grounds:
         about.append(("rests on ", *_joined([_named(each) for each in grounds], ", ")))

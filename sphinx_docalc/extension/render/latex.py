@@ -7,7 +7,7 @@ from sphinx.util.texescape import escape
 
 from sphinx_docalc.extension.render.context import Context
 from sphinx_docalc.extension.render.markup import Slots
-from sphinx_docalc.extension.render.view import COMMENT_LABEL, Card, Line, Steps, Verbatim, Words
+from sphinx_docalc.extension.render.view import Card, Line, Steps, Verbatim, Words
 from sphinx_docalc.extension.render.writer import Writer
 from sphinx_docalc.figures.escaping import printable
 from sphinx_docalc.figures.scene import Scene
@@ -25,6 +25,7 @@ from sphinx_docalc.report.document import (
     Source,
     Table,
 )
+from sphinx_docalc.report.notebook import COMMENT_LABEL
 
 # pdfLaTeX has Greek letters only in maths.
 _GREEK = {ord(letter): rf"\ensuremath{{\{name}}}" for letter, name in GREEK_NAMES.items()}

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from sphinx_docalc.extension.render.exercises import as_suspect, quiz_answers
 from sphinx_docalc.extension.render.formulas import (
@@ -62,10 +63,16 @@ class Lines:
     graph: Graph | None
     highlight: Highlight = str
     flawed: bool = False
+    in_model: bool = False
 
     def chain(self, checked: CheckedChain) -> Iterator[Steps | Line]:
         chain = checked.chain
         start, lines = start_words(chain.start, self.graph), [*map(self._step, checked.steps)]
+        if self.in_model and not self.flawed:
+            # Each step of a calculation has the same value, which is said once, at its end.
+            for at, (line, following) in enumerate(pairwise(tuple(lines))):
+                if line.reason == following.reason and not (line.failed or line.quiz):
+                    lines[at] = replace(line, reason=())
         if isinstance(chain.start, Unreadable) and (errors := failures(checked.verdicts, lines, start)):
             yield from errors
             start = ()

@@ -17,6 +17,7 @@ from sphinx_docalc.project.outcomes import (
     vocabulary,
 )
 from sphinx_docalc.project.verdicts import Evidence, Verdict
+from sphinx_docalc.report.document import Phrase
 from sphinx_docalc.report.explain import summarise_evidence
 from sphinx_docalc.report.phrases import capitalised, counted, listed, math, names, phrase
 
@@ -60,7 +61,7 @@ def ending_notes(outcome: Outcome, derivation: CheckedDerivation) -> Iterator[No
             yield Note("plain", phrase("Any value of ", nodes, " gives the same result"))
 
 
-def provisos(outcome: Outcome) -> Iterator[Words]:
+def provisos(outcome: Outcome) -> Iterator[Phrase]:
     """What a reader must know before trusting a tick, wherever that tick stands."""
     graph = vocabulary(outcome.setting) if outcome.setting else None
     evidence = [*_evidence(outcome)]

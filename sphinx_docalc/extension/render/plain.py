@@ -2,12 +2,13 @@
 
 from docutils import nodes
 
-from sphinx_docalc.extension.render.view import COMMENT_LABEL, Card, Line, Pointer, Steps, Verbatim, Words
+from sphinx_docalc.extension.render.view import Card, Line, Pointer, Steps, Verbatim, Words
 from sphinx_docalc.extension.render.writer import Writer
 from sphinx_docalc.figures.description import describe
 from sphinx_docalc.figures.excerpts import drawable, too_large
 from sphinx_docalc.figures.scene import Scene
 from sphinx_docalc.report.document import Explanation, Math, Mention
+from sphinx_docalc.report.notebook import COMMENT_LABEL
 from sphinx_docalc.report.text import INSET, as_text
 
 

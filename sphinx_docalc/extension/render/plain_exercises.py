@@ -1,14 +1,15 @@
 """sphinx-exercise can't write plain text by itself, and stops the build there."""
 
+from importlib import import_module
+
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.writers.text import TextTranslator
 
 
 def add_text_visitors(app: Sphinx) -> None:
-    from sphinx_exercise.nodes import exercise_enumerable_node, exercise_node, solution_node
-
-    for kind in (exercise_node, exercise_enumerable_node, solution_node):
+    theirs = import_module("sphinx_exercise.nodes")
+    for kind in (theirs.exercise_node, theirs.exercise_enumerable_node, theirs.solution_node):
         if kind.__name__ not in app.registry.translation_handlers.get("text", {}):
             app.add_node(kind, override=True, text=(_visit, lambda *_: None))
 

@@ -7,8 +7,6 @@ from sphinx_docalc.project.declarations import Key
 from sphinx_docalc.project.verdicts import Status, Verdict
 from sphinx_docalc.report.document import Explanation, Math, Mention
 
-COMMENT_LABEL = "author's note, not checked"
-
 
 @dataclass(frozen=True)
 class Verbatim:

@@ -34,6 +34,16 @@
   // Most of a page's maths is in folds. Typesetting it there is slow, and MathJax can't measure it.
   if (!document.querySelector('script[src*="mathjax" i]')) return;
 
+  // Typesetting moves a lemma that a link has just led to, unless the reader has moved on by then.
+  let movedOn = false;
+  for (const kind of ["wheel", "pointerdown", "keydown"]) {
+    window.addEventListener(kind, () => (movedOn = true), { once: true, passive: true });
+  }
+  window.addEventListener("load", async () => {
+    await window.MathJax?.startup?.promise;
+    if (!movedOn) document.querySelector(':target[id^="do-"]')?.scrollIntoView({ behavior: "instant" });
+  });
+
   const waiting = new Map();
   for (const fold of document.querySelectorAll(".docalc-fold")) {
     if (fold.parentElement.open || fold.querySelector("mjx-container")) continue;
