@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable, Iterable
 from dataclasses import fields
 from functools import cached_property
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 # What a networkx graph keeps in its `graph` attribute, under this key, so that nothing is lost.
 _KEY = "docalc"
+_WORD = re.compile(r"[^\W\d]\w*")
 _NODE_DETAILS = ("levels", "labels", "positions")
 
 
@@ -125,6 +127,10 @@ def as_graph(graph: Graph | str, caller: str) -> core.Graph:
     if not isinstance(graph, Graph):
         kind = type(graph).__name__
         raise TypeError(f"{caller} needs a graph from parse_graph or from_networkx, not {kind}")
+    if odd := [node for node in graph.nodes if not (node.isidentifier() or _WORD.fullmatch(node))]:
+        raise InvalidInput(
+            f"a formula can't name the node {odd[0]!r}. Rename it to one word, with networkx.relabel_nodes"
+        )
     return graph.bare
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from sphinx_docalc import __version__
 from sphinx_docalc.cli import WrongCall
+from sphinx_docalc.extension.garbage import collect_rarely
 
 _INTERRUPTED = 130
 
@@ -21,6 +22,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace")
     options = vars(_parser().parse_args(arguments))
     command = options.pop("command")
+    collect_as_usual = collect_rarely()
     try:
         status: int = getattr(import_module(f"sphinx_docalc.cli.{command}"), command)(**options)
         sys.stdout.flush()
@@ -32,6 +34,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (WrongCall, OSError) as error:
         print(f"docalc {command}: {error}", file=sys.stderr)
         return 2
+    finally:
+        collect_as_usual()
     return status
 
 

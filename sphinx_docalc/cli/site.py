@@ -114,10 +114,19 @@ class CompletePage(SphinxTransform):
             document.set_id(section)
         toctrees = list(document.findall(addnodes.toctree))
         if docname == self.config.root_doc and not any(RESULTS_PAGE in t["includefiles"] for t in toctrees):
-            entry = {"entries": [(None, RESULTS_PAGE)], "includefiles": [RESULTS_PAGE], "parent": docname}
-            plain = {"maxdepth": 1, "caption": None, "glob": False, "numbered": 0, "titlesonly": True}
             holder = [node for node in document.children if isinstance(node, nodes.section)][-1]
-            holder += addnodes.toctree(hidden=True, includehidden=False, **entry, **plain)
+            holder += addnodes.toctree(
+                parent=docname,
+                entries=[(None, RESULTS_PAGE)],
+                includefiles=[RESULTS_PAGE],
+                hidden=True,
+                includehidden=False,
+                maxdepth=1,
+                titlesonly=True,
+                caption=None,
+                glob=False,
+                numbered=0,
+            )
 
 
 def _copy_mathjax(app: Sphinx, error: Exception | None) -> None:

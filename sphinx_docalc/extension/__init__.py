@@ -9,12 +9,16 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from sphinx_docalc.extension.garbage import collect_rarely
+
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
     from sphinx.util.typing import ExtensionMetadata
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
+    app.connect("build-finished", collect_rarely(), priority=1000)
+
     from sphinx_docalc import __version__
     from sphinx_docalc.extension import checking, collecting, labels, markup, proofs, rereading, solutions
     from sphinx_docalc.extension.domain import DoDomain

@@ -15,12 +15,14 @@ from sphinx_docalc.extension.sources import Source, Spot
 from sphinx_docalc.project.declarations import Kind, Location
 
 _FAILED_INCLUDE = re.compile(r"""["']include["']""")
+_AMONG_SUBSTITUTIONS = re.compile(r"---(?:\n(?!---).*)*\n *substitutions: *(?:\n(?: .*)?)*")
+_BAR_IN_ROLE = re.compile(r"\}`[^`]*\|")
 _SETTINGS = (Kind.GRAPH, Kind.FAMILY, Kind.USE)
 
 
 def audit(reading: Reading, trees: Iterable[nodes.Element]) -> list[Draft]:
     """Find each draft in its file, and return a faulty draft for each thing that was passed over."""
-    faults = []
+    faults: list[Draft] = []
     for tree in trees:
         settle_shown(reading.sources, tree)
         faults += _failed_includes(reading, tree)
@@ -34,14 +36,8 @@ def audit(reading: Reading, trees: Iterable[nodes.Element]) -> list[Draft]:
 
 
 def _settle_run(reading: Reading) -> None:
-    """Look for the exact text first, so that a guess can't take what is another's."""
-    for search in (
-        lambda source, draft: source.find_run(draft.name, draft.text, draft.guess.line),
-        lambda source, draft: source.find_run(draft.name, draft.text, draft.guess.line, again=True),
-        lambda source, draft: (
-            source.file == draft.guess.file and source.find_near(draft.name, draft.guess.line)
-        ),
-    ):
+    """Look for every draft's exact text first, so that a guess can't take what is another's."""
+    for search in (_exactly, _exactly_again, _roughly):
         for draft in reading.drafts:
             for source in sorted(reading.sources, key=lambda source: source.file != draft.guess.file):
                 if draft.found is None and (spot := search(source, draft)):
@@ -49,13 +45,26 @@ def _settle_run(reading: Reading) -> None:
                     draft.found = source, spot
 
 
+def _exactly(source: Source, draft: Draft) -> Spot | None:
+    return source.find_run(draft.name, draft.text, draft.guess.line)
+
+
+def _exactly_again(source: Source, draft: Draft) -> Spot | None:
+    """One mention can run twice: in a substitution, or in a directive that shows its source too."""
+    return source.find_run(draft.name, draft.text, draft.guess.line, again=True)
+
+
+def _roughly(source: Source, draft: Draft) -> Spot | None:
+    return source.find_near(draft.name, draft.guess.line) if source.file == draft.guess.file else None
+
+
 def _was_passed_over(source: Source, spot: Spot) -> bool:
     if spot.settled:
         return False
     # A substitution in the front matter is checked where it is used.
-    sound = spot.mention.well_formed and spot.mention.name.lower() == spot.mention.meant
-    rules = [index for index, line in enumerate(source.lines) if line.text.rstrip() == "---"]
-    return not (sound and len(rules) > 1 and rules[0] == 0 and spot.index < rules[1])
+    above = "\n".join(line.text for line in source.lines[: spot.index])
+    is_sound = spot.mention.well_formed and spot.mention.name.lower() == spot.mention.meant
+    return not (is_sound and _AMONG_SUBSTITUTIONS.fullmatch(above))
 
 
 def _stray(source: Source, spot: Spot) -> Draft:
@@ -63,13 +72,15 @@ def _stray(source: Source, spot: Spot) -> Draft:
     # A lost graph still hides the one above it, so that nothing is ticked against the wrong graph.
     kind = Kind.GRAPH if mention.meant.removeprefix("do:") in _SETTINGS else Kind.CLAIM
     location = Location(source.file, line.number, line.indent + mention.start + 1)
-    return faulty(kind, _advice(mention, rst=source.file.endswith(".rst")), location)
+    return faulty(kind, _advice(mention, line.text, rst=source.file.endswith(".rst")), location)
 
 
-def _advice(mention: Mention, *, rst: bool) -> str:
+def _advice(mention: Mention, line: str, *, rst: bool) -> str:
     name = mention.meant
     if mention.name.lower() != name:
         return f"There is no directive or role {mention.name}, so this was not checked. Did you mean {name}?"
+    if not rst and line.lstrip().startswith("|") and _BAR_IN_ROLE.match(line, mention.end):
+        return f"In a table a | ends the cell, so this {name} was cut short. Write each | in it as \\|"
     forms = []
     if name != "do:ref":
         forms.append(f"a block as  .. {name}::  after a blank line" if rst else f"a block as  ```{{{name}}}")

@@ -108,7 +108,7 @@ def _read_option(
     header: Header, kind: Kind, option: re.Match[str], rows: Sequence[str], row: int, *, wraps: bool
 ) -> int:
     end = row + 1
-    while wraps and end < len(rows) and rows[end].strip() and _indent(rows[end]) > _indent(rows[row]):
+    while wraps and end < len(rows) and rows[end].strip() and indent_of(rows[end]) > indent_of(rows[row]):
         end += 1
     first = re.sub(r"^[|>][+-]?$", "", option["value"].strip())
     value = " ".join([first, *map(str.strip, rows[row + 1 : end])]).strip()
@@ -161,5 +161,5 @@ def _unknown_option(kind: Kind, key: str) -> str:
     return f"do:{kind} has no option :{key}:. {advice}"
 
 
-def _indent(row: str) -> int:
+def indent_of(row: str) -> int:
     return len(row) - len(row.lstrip())

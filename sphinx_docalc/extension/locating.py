@@ -54,7 +54,7 @@ def declare(draft: Draft, kind: Kind, key: Key) -> Entry:
     )
     starts = tuple((line, column) for _, line, column in body)
     start = Location(draft.body_file or location.file, *starts[0]) if starts else location
-    return Entry(key, block, location, start, starts, draft.anchor)
+    return Entry(key, block, location, start, starts, draft.anchor or None)
 
 
 def _find_rows(source: Source, spot: Spot, rows: list[str]) -> Iterator[Row]:

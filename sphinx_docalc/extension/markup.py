@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from os import PathLike
 from pathlib import Path
 from textwrap import dedent
 from typing import Any, ClassVar
@@ -122,7 +123,7 @@ def role(
     reading = _reading(inliner.document.settings.env)
     # reST hands over each backslash as a null character.
     written = text.replace("\0", "\\").replace("\n", " ")
-    guess = _guess(reading, *inliner.reporter.get_source_and_line(lineno))  # type: ignore[attr-defined]
+    guess = _guess(reading, *inliner.reporter.get_source_and_line(lineno))
     placeholder = nodes.inline(rawtext, support_smartquotes=False)
     if name.lower() == "do:ref":
         titled, shown, target = split_explicit_title(written)
@@ -144,6 +145,6 @@ def _reading(env: BuildEnvironment) -> Reading:
     return reading
 
 
-def _guess(reading: Reading, source: str | None, line: int | None) -> Location:
-    known = source and Path(source).is_file()
-    return Location(reading.relative(source) if source and known else reading.files[0], line or 1)
+def _guess(reading: Reading, source: str | PathLike[str] | None, line: int | None) -> Location:
+    file = reading.relative(Path(source)) if source and Path(source).is_file() else reading.files[0]
+    return Location(file, line or 1)

@@ -25,8 +25,10 @@ _WELL_FORMED = re.compile(
     re.VERBOSE,
 )
 # A name in our domain, and some of the punctuation that should be on either side of it.
-_IN_DOMAIN = re.compile(r"\bdo ?[:;.]{1,2} ?[^\W\d][\w-]*", re.IGNORECASE)
-_OPENER = re.compile(rf"(?:(?<![\\_^])\{{\s*|{_FENCE}\s*[(\[]?|(?<![\w.])\.\.\s*|:|^\s*(?:``|\.\s*))$")
+_IN_DOMAIN = re.compile(
+    r"\bdo(?: ?[:;.：]{1,2} ?[^\W\d][\w-]*|[-_](?:claim|derivation|graph|identify)(?![\w-]))", re.IGNORECASE
+)
+_OPENER = re.compile(rf"(?:(?<![\\_^])\{{[\s.]*|{_FENCE}\s*[(\[]?|(?<![\w.])\.\.\s*|:|^\s*(?:``|\.\s*))$")
 _CLOSER = re.compile(r"::|[}:)\]]`|`\S+.*`")
 _OPENER_LENGTH = 24
 

@@ -26,7 +26,7 @@ class Draft:
     # All that follows its name, and for a directive the same in rows.
     text: str = ""
     rows: list[str] = field(default_factory=list)
-    anchor: str | None = None
+    anchor: str = ""
     # The file that `:file:` took the body from.
     body_file: str | None = None
     found: tuple[Source, Spot] | None = None

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 
 from docutils import nodes
 
+from sphinx_docalc.extension.header import indent_of
 from sphinx_docalc.extension.mentions import is_directive
 from sphinx_docalc.extension.sources import Source, Spot
 
@@ -53,7 +54,7 @@ def _shown(source: Source, node: nodes.Element, text: str) -> list[Spot]:
 
 def _is_failed_directive(comment: str) -> bool:
     """In reST, a directive without both its colons is a comment."""
-    if comment.lower().startswith(("do:", "prf:")):
+    if comment.lower().startswith(("do:", "do-", "do_", "prf:")):
         return True
     match = _DIRECTIVE_WITH_ONE_COLON.match(comment)
     name = match["name"] if match else ""
@@ -61,12 +62,13 @@ def _is_failed_directive(comment: str) -> bool:
 
 
 def _is_code_by_accident(source: Source, block: nodes.Element, first: Spot) -> bool:
-    """In Markdown, a fence that is indented too far is code, and so is all below one that is left open."""
-    if source.file.endswith(".rst"):
-        return False
     rows = block.astext().splitlines()
     start = max(0, first.index - next((n for n, row in enumerate(rows) if first.mention.name in row), 0))
     above = next((line.text for line in reversed(source.lines[:start]) if line.text.strip()), "")
+    if source.file.endswith(".rst"):
+        # After a paragraph that ends in `::`, a directive's first line is code even if it isn't indented.
+        return above.rstrip().endswith("::") and indent_of(above) == indent_of(source.lines[start].text)
+    # In Markdown, a fence that is indented too far is code, and so is all below one that is left open.
     opening, has_language = _FENCE.match(above), block.get("language") != "none"
     if opening is None or not (opening["info"] or has_language):
         return not has_language and bool(_FENCE.match(rows[0])) and not above.startswith(":")

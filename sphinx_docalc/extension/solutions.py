@@ -37,6 +37,10 @@ def leave_out(env: BuildEnvironment, document: nodes.document) -> None:
     for footnote in list(document.findall(nodes.footnote)):
         if cited.intersection(footnote["names"]):
             _remove(document, footnote)
+    # myst-parser 3 has already drawn the rule above the footnotes.
+    for rule in list(document.findall(nodes.transition)):
+        if "footnotes" in rule["classes"] and rule.parent[-1] is rule:
+            rule.parent.remove(rule)
 
 
 def _remove(document: nodes.document, tree: nodes.Element) -> None:
@@ -44,7 +48,7 @@ def _remove(document: nodes.document, tree: nodes.Element) -> None:
     tree.parent.remove(tree)
     gone = {id(node) for node in tree.findall(nodes.Element)}
     for node in tree.findall(nodes.Element):
-        for name in node.get("names", ()):
+        for name in node["names"]:
             document.nameids.pop(name, None)
             document.nametypes.pop(name, None)
     for table in (

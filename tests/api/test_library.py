@@ -28,7 +28,9 @@ def test_the_library_imports_no_sphinx():
 import sys
 from sphinx_docalc import check, identify, parse_graph
 graph = parse_graph({FRONT_DOOR!r})
-graph._repr_svg_(), check(graph, "P(y | do(x)) = P(y)")._repr_html_(), identify(graph, "P(y | do(x))")._repr_html_()
+graph._repr_svg_()
+check(graph, "P(y | do(x)) = P(y)")._repr_html_()
+identify(graph, "P(y | do(x))")._repr_html_()
 print([name for name in ("sphinx", "docutils", "myst_parser") if name in sys.modules])
 """
     assert python("-c", code).out == "[]\n"
@@ -68,6 +70,7 @@ def test_latent_nodes_of_a_networkx_graph():
         (lambda: from_networkx(nx.DiGraph([(0, 1)])), InvalidInput, "relabel_nodes"),
         (lambda: from_networkx(nx.DiGraph([("X", "Y")]), latent={"U"}), InvalidInput, "'U'"),
         (lambda: from_networkx(nx.Graph([("X", "Y")])), TypeError, "DiGraph"),
+        (lambda: identify(from_networkx(nx.DiGraph([("a b", "Y")])), "P(y)"), InvalidInput, "'a b'"),
         (lambda: check(nx.DiGraph(), "P(y) = P(y)"), TypeError, "from_networkx"),
         (lambda: identify(FRONT_DOOR, "P(q | do(x))"), InvalidInput, "q"),
         (lambda: parse_graph(FRONT_DOOR).separated({"X"}, {"Q"}), InvalidInput, "Q"),

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.conftest import files_in
+from tests.conftest import files_in, python
 from tests.samples import MEDIATED, derivation, fence, graph, markdown
 
 GOOD = markdown(graph(), derivation())
@@ -93,7 +93,5 @@ def test_a_pdf_without_latex_says_what_to_install(project, docalc, monkeypatch):
 
 
 def test_the_manual_builds_with_warnings_as_errors(tmp_path):
-    from tests.conftest import python
-
     call = python("-m", "sphinx", "-q", "-W", "--keep-going", Path(__file__).parents[2] / "docs", tmp_path)
     assert (call.status, call.err) == (0, "")

@@ -94,7 +94,9 @@ def test_environments_and_built_sites_are_passed_over(project, check):
 
 def test_an_included_file_is_checked_as_part_of_its_page(project, check):
     page = markdown(graph(), fence("{include} parts/one.md"))
-    project.write({"index.md": page, "parts/one.md": fence("{include} parts/two.md"), "parts/two.md": claim(WRONG)})
+    project.write(
+        {"index.md": page, "parts/one.md": fence("{include} parts/two.md"), "parts/two.md": claim(WRONG)}
+    )
     expected = [(*project.at("parts/two.md", WRONG), "false")]
     assert check().verdicts == check("index.md").verdicts == check("parts/two.md").verdicts == expected
 

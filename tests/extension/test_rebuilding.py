@@ -127,11 +127,8 @@ def test_any_sequence_of_edits_ends_as_a_clean_build_does(project, tmp_path, see
 @pytest.mark.parametrize("edit_is_undone", [False, True])
 def test_an_interrupted_build_does_no_harm(project, tmp_path, monkeypatch, event, edit_is_undone):
     def interrupt(app, *details):
-        # Once the edited page is read, or the page that cites it is written.
-        if {
-            "doctree-read": lambda: app.env.docname == "d",
-            "html-page-context": lambda: details[0] == "b",
-        }.get(event, lambda: True)():
+        page = app.env.docname if event == "doctree-read" else details[0]
+        if page == "d" or event in ("env-updated", "build-finished"):
             raise KeyboardInterrupt
 
     project.write(NOTES).build()
@@ -155,15 +152,20 @@ def test_damaged_records_are_ignored(project, tmp_path):
     assert assert_like_a_clean_build(project, tmp_path / "clean").status == 1
 
 
+BACKWARDS_WITH_SEED_2 = """
+import os
+def setup(app):
+    if os.environ["PYTHONHASHSEED"] == "2":
+        app.connect("env-before-read-docs", lambda app, env, names: names.reverse())
+"""
+
+
 def test_the_hash_seed_the_order_of_reading_and_j_make_no_difference(project, tmp_path):
-    reverse = (
-        "def setup(app):\n    app.connect('env-before-read-docs', lambda a, e, names: names.reverse())\n"
-    )
     front_door = graph("X -> M -> Y; U -> X, Y; A, B, C -> Y; latent U", "door")
     project.write(
         NOTES
         | {
-            "conf.py": f"{NOTES['conf.py']}import os\nif os.environ['PYTHONHASHSEED'] == '2':\n    exec({reverse!r})\n",
+            "conf.py": CONF + BACKWARDS_WITH_SEED_2,
             "e.md": markdown(
                 front_door, fence("{do:identify}", "P(y | do(x))"), claim(f"{WRONG}\nP(y | x) = P(y)")
             ),

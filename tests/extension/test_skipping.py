@@ -20,6 +20,9 @@ MARKDOWN_SLIPS = {
     "no colon": fence("{do claim}", WRONG),
     "unknown name in our domain": fence("{do:theorem}", WRONG),
     "no braces": fence("do:claim", WRONG),
+    "no braces, and a hyphen": fence("do-claim", WRONG),
+    "pandoc's dot": fence("{.do:claim}", WRONG),
+    "bar in a table": f"| a |\n|---|\n| {{do:claim}}`{WRONG}` |\n",
     "unclosed brace": fence("{do:claim", WRONG),
     "round brackets": fence("(do:claim)", WRONG),
     "two backticks": f"``{{do:claim}}\n{WRONG}\n``\n",
@@ -52,6 +55,8 @@ MARKDOWN_SLIPS = {
 RST_SLIPS = {
     "misspelt directive": f".. do:cliam::\n\n   {WRONG}\n",
     "one colon": f".. do:claim:\n\n   {WRONG}\n",
+    "hyphen and one colon": f".. do-claim:\n\n   {WRONG}\n",
+    "after two colons": f"Thus::\n\n.. do:claim::\n\n   {WRONG}\n",
     "no colon": f".. do:claim\n\n   {WRONG}\n",
     "three colons": f".. do:claim:::\n\n   {WRONG}\n",
     "no space": f"..do:claim::\n\n   {WRONG}\n",
@@ -71,7 +76,7 @@ RST_SLIPS = {
     "MyST directive": CLAIM,
     "inside a note with one colon": f".. note:\n\n   .. do:claim::\n\n      {WRONG}\n",
     "inside a misspelt directive": f".. notte::\n\n   .. do:claim::\n\n      {WRONG}\n",
-    "inside a directive with a bad option": f".. topic:: T\n   :bad: 1\n\n   .. do:claim::\n\n      {WRONG}\n",
+    "inside a directive that failed": f".. topic:: T\n   :bad: 1\n\n   .. do:claim::\n\n      {WRONG}\n",
     "include that fails": ".. include:: missing.txt\n",
 }
 MARKDOWN_CHECKED = {
@@ -132,6 +137,7 @@ MARKDOWN_SHOWN = {
     "HTML comment": f"<!--\n{CLAIM}-->\n",
     "maths": r"$P(y \mid \mathrm{do}(x), \text{dose})$ and {math}`\mathrm{dose}` and $X_{do:x}$" + "\n",
     "a node called dose": graph("dose -> model -> Y\nZ = {dose, model}", "h"),
+    "labels": "(do-graph)=\n## The do-calculus\n\nSee {ref}`do-graph`.\n",
     "other roles": "{doc}`index`, {download}`conf.py` and {sub}`2`\n",
     "literal include": fence("{literalinclude} shown.txt"),
     "include as code": fence("{include} shown.txt", ":literal:"),
@@ -181,7 +187,11 @@ def test_markup_that_is_only_shown_raises_no_alarm(project):
 
 @pytest.mark.parametrize(
     ("slip", "advice"),
-    [("misspelt directive", "Did you mean do:claim?"), ("unknown option", "Did you mean :graph:?")],
+    [
+        ("misspelt directive", "Did you mean do:claim?"),
+        ("unknown option", "Did you mean :graph:?"),
+        ("bar in a table", "ends the cell"),
+    ],
 )
 def test_a_slip_gets_its_cure(project, slip, advice):
     assert advice in project.write({"a.md": markdown(graph(), MARKDOWN_SLIPS[slip])}).build("dummy").log
@@ -199,6 +209,11 @@ def test_a_lost_graph_does_not_leave_the_one_above_it_in_force(project):
     lines = [line for _, line, _ in project.build("dummy").failures]
     assert len(lines) == 2
     assert lines[0] == project.at("a.md", "grpah")[1]
+
+
+def test_a_page_that_starts_with_a_rule_is_not_lost_as_front_matter(project):
+    project.write({"a.md": f"---\n\n{graph()}\n{CLAIM}\n---\n"})
+    assert [status for *_, status in project.build("dummy").failures] == ["invalid", "invalid"]
 
 
 def test_a_page_that_another_shadows_fails(project):
