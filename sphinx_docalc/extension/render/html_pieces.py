@@ -9,7 +9,7 @@ from sphinx_docalc.extension.render.view import Pointer, Verbatim, Words
 from sphinx_docalc.figures.description import key
 from sphinx_docalc.figures.drawing import draw
 from sphinx_docalc.figures.escaping import as_text
-from sphinx_docalc.figures.excerpts import drawable
+from sphinx_docalc.figures.excerpts import drawable, too_large
 from sphinx_docalc.figures.scene import Scene
 from sphinx_docalc.figures.svg import svg
 from sphinx_docalc.graphs.paths import Path, blockers
@@ -111,9 +111,9 @@ class HtmlPieces:
             for path, words in figure.paths
         )
         legend = self._caption(figure.caption) + (items and self.tag("ul", "paths", items))
-        if looks := shown and key(shown):
+        if looks := key(shown) if shown else too_large(figure.scene.graph):
             legend += self.tag("p", "key", looks)
-        picture = self.tag("div", "scroll", svg(figure.scene, paths))
+        picture = self.tag("div", "scroll", svg(figure.scene, paths)) if shown else ""
         content = picture + (legend and self.tag("div", "legend", legend))
         return self.tag("div", "figure", content)
 

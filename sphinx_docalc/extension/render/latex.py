@@ -91,7 +91,10 @@ class LatexWriter(Writer):
             if isinstance(each, str):
                 written.append(self._text(each))
             elif isinstance(each, Math):
-                written.append(_command("fit", self._slots.math(each.latex)))
+                formula = self._slots.math(each.latex)
+                written.append(
+                    _command("fit", _command("bars", formula) if "line{" in each.latex else formula)
+                )
             elif isinstance(each, Verbatim):
                 written.append(rf"\texttt{{{self._text(each.text)}}}")
             else:
