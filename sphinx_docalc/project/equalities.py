@@ -8,7 +8,9 @@ from functools import cached_property
 
 from sphinx_docalc.errors import WorkLimit
 from sphinx_docalc.graphs.graph import Graph
-from sphinx_docalc.kernel.formula import Equation
+from sphinx_docalc.kernel.equality import equal_by_factorisation
+from sphinx_docalc.kernel.formula import Equation, Formula
+from sphinx_docalc.kernel.meaning import doubtful_divisors
 from sphinx_docalc.kernel.moves import Criterion
 from sphinx_docalc.kernel.proof import Theorem
 from sphinx_docalc.notation.syntax import Citation
@@ -23,7 +25,13 @@ from sphinx_docalc.project.evidence import (
     Undecided,
 )
 from sphinx_docalc.project.lemmas import Citing, Lemma
-from sphinx_docalc.project.refutation import counterexample, failing_criterion, failing_rules, require_defined
+from sphinx_docalc.project.refutation import (
+    counterexample,
+    failing_adjustment,
+    failing_criterion,
+    failing_rules,
+    require_defined,
+)
 from sphinx_docalc.project.verdicts import Evidence, PastLimit, Status, Verdict
 from sphinx_docalc.prover.facts import assumed
 from sphinx_docalc.prover.prove import (
@@ -65,8 +73,17 @@ def proved(theorem: Theorem) -> tuple[Evidence, ...]:
     return (
         Justified(theorem.graph, theorem.proof.moves),
         *([Assumes(theorem.assumptions)] if theorem.assumptions else []),
-        *([NonZero(theorem.nonzero)] if theorem.nonzero else []),
+        *([NonZero(_distinct_divisors(theorem))] if theorem.nonzero else []),
     )
+
+
+def _distinct_divisors(theorem: Theorem) -> tuple[Formula, ...]:
+    """The author's own, and those on the way that aren't one of them in another form."""
+    found = [*doubtful_divisors((theorem.proof.start, theorem.proof.end))]
+    for divisor in theorem.nonzero:
+        if not any(divisor == each or equal_by_factorisation(theorem.graph, divisor, each) for each in found):
+            found.append(divisor)
+    return tuple(found)
 
 
 class _Trial:
@@ -131,9 +148,14 @@ class _Trial:
     def _as_cited(self) -> Theorem | None:
         if self._implied and self._grounds.is_open:
             return self._from_results() or self._explained(self._implied)
-        if self._implied or self._earlier.assumptions or not self._counterexample:
-            return by_search(self._graph, self._step, self._means)
-        return None
+        graph, step = self._graph, self._step
+        if self._implied or self._earlier.assumptions:
+            return by_search(graph, step, self._means)
+        # A vain search for a model that meets assumptions costs more than most proofs from them.
+        assumes = self._own_assumptions or self._lemmas.assumptions
+        if assumes and (theorem := by_search(graph, step, self._means, QUICK_SEARCH_WORK)):
+            return theorem
+        return None if self._counterexample else by_search(graph, step, self._means)
 
     def _from_results(self) -> Theorem | None:
         """Pointing to a result that the reader has just seen teaches more than proving it again."""
@@ -175,8 +197,6 @@ class _Trial:
             return None
         graph, step = self._graph, self._step
         obstacles = (
-            self._obstacles()
-            or failing_rules(graph, step, ALL_RULES)
-            or failing_criterion(graph, step, frozenset([Criterion.BACK_DOOR]))
+            self._obstacles() or failing_rules(graph, step, ALL_RULES) or failing_adjustment(graph, step)
         )
         return Verdict(Status.FALSE, (*obstacles, *self._counterexample))

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from sphinx_docalc.kernel.moves import Algebra, AssumptionUse, CriterionUse, Factorisation, LemmaUse, RuleUse
+from sphinx_docalc.models.model import Model
 from sphinx_docalc.notation.syntax import Citation, Reason, Relation
 from sphinx_docalc.project.evidence import Justified
-from sphinx_docalc.project.outcomes import CheckedChain, CheckedStep, Choice
+from sphinx_docalc.project.outcomes import CheckedChain, CheckedStep, Choice, Setting
 from sphinx_docalc.project.steps import Surroundings, judge_step
 from sphinx_docalc.prover.shapes import ALL_RULES
 
@@ -18,11 +19,11 @@ _USUAL_ANSWERS = (
 
 def with_choices(around: Surroundings, chains: Sequence[CheckedChain]) -> list[CheckedChain]:
     """Every step gets the same answers, so that the list gives nothing away."""
-    asked = [each for chain in chains for each in chain.steps if _can_be_asked(each)]
+    asked = [each for chain in chains for each in chain.steps if _can_be_asked(each, around.setting)]
     answers = dict.fromkeys([*_USUAL_ANSWERS, *map(_right_answer, asked)])
 
     def with_answers(checked: CheckedStep, earlier: Sequence[CheckedChain]) -> CheckedStep:
-        if not _can_be_asked(checked):
+        if not _can_be_asked(checked, around.setting):
             return checked
         steps = (replace(checked.step, reason=Reason(answer)) for answer in answers)
         verdicts = (judge_step(replace(around, earlier=earlier), checked.left, step) for step in steps)
@@ -34,8 +35,12 @@ def with_choices(around: Surroundings, chains: Sequence[CheckedChain]) -> list[C
     ]
 
 
-def _can_be_asked(checked: CheckedStep) -> bool:
-    return checked.verdict.verified and checked.step.relation is Relation.EQUAL
+def _can_be_asked(checked: CheckedStep, setting: Setting) -> bool:
+    """In a model, a step that is only evaluated would pass with any answer."""
+    evaluated = isinstance(setting, Model) and not any(
+        isinstance(e, Justified) for e in checked.verdict.evidence
+    )
+    return checked.verdict.verified and checked.step.relation is Relation.EQUAL and not evaluated
 
 
 def _right_answer(checked: CheckedStep) -> Citation:

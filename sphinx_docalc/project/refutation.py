@@ -8,7 +8,7 @@ from sphinx_docalc.errors import InvalidInput, WorkLimit
 from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.graphs.paths import open_path
 from sphinx_docalc.kernel.equality import equal_by_factorisation
-from sphinx_docalc.kernel.formula import Equation, Number, variables
+from sphinx_docalc.kernel.formula import Equation, Number, terms, variables
 from sphinx_docalc.kernel.meaning import doubtful_divisors, require_meaning
 from sphinx_docalc.kernel.moves import Criterion, Rule
 from sphinx_docalc.models.counterexample import find_counterexample, is_defined_somewhere
@@ -22,6 +22,8 @@ from sphinx_docalc.prover.terms import Rewriter
 
 # A message is a few lines, and the first obstacles are enough to go on.
 _OBSTACLES_SHOWN = 2
+# An effect, or the difference of two.
+_MOST_EFFECTS = 2
 
 
 def counterexample(
@@ -47,6 +49,15 @@ def failing_rules(graph: Graph, step: Equation, rules: frozenset[Rule]) -> tuple
 
 def failing_criterion(graph: Graph, step: Equation, criteria: frozenset[Criterion]) -> tuple[Evidence, ...]:
     uses = apparent_criteria(graph, step, criteria) if criteria else []
+    return check_criterion(graph, uses[0]).evidence if uses else ()
+
+
+def failing_adjustment(graph: Graph, step: Equation) -> tuple[Evidence, ...]:
+    """For a step that cites nothing, but looks like the back-door formula over some set."""
+    counts = sorted(sum(bool(term.actions) for term in terms(side)) for side in (step.left, step.right))
+    if counts[0] or not 0 < counts[1] <= _MOST_EFFECTS:
+        return ()
+    uses = [use for use in apparent_criteria(graph, step, frozenset([Criterion.BACK_DOOR])) if use.through]
     return check_criterion(graph, uses[0]).evidence if uses else ()
 
 

@@ -90,7 +90,8 @@ class Lines:
                     self._chained(part, scope) for part in (each.expansion.upper, each.expansion.lower)
                 )
                 formulas.append(ratio([upper], [lower] if each.expansion.lower.factors else []))
-        self._links.append(Link(with_terms(self.proof.end, formulas), Algebra()))
+        if (line := with_terms(self.proof.end, formulas)) != self.proof.end:
+            self._links.append(Link(line, Algebra()))
 
     def _chained(self, chained: Chained, outer: Scope) -> Formula:
         rewriter, graph = self._rewriter, self._rewriter.graph

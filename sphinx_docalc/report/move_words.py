@@ -54,7 +54,7 @@ def _explain_moves(evidence: Justified, status: Status) -> Explanation:
             say("The step is true, and “by ", reason, "” would justify it", detail, "."),
             PageOnly(in_full),
         )
-    return (say("The two sides are equal, by ", reason, detail, "."), PageOnly(in_full))
+    return (say("The two sides are equal, by ", moves, "."), PageOnly(in_full))
 
 
 def _explain_move(move: Move, graph: Graph) -> Explanation:

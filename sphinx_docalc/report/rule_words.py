@@ -96,7 +96,7 @@ def _roles(use: RuleUse, graph: Graph) -> Table:
 
 
 def _condition(use: RuleUse, graph: Graph) -> Phrase:
-    return phrase(math(use.condition, graph), ", ", _cut_in_words(use.condition.cut, graph))
+    return phrase(math(use.condition, graph), ", that is, ", _cut_in_words(use.condition.cut, graph))
 
 
 def _cut_in_words(cut: Cut, graph: Graph) -> Phrase:
@@ -106,7 +106,7 @@ def _cut_in_words(cut: Cut, graph: Graph) -> Phrase:
     ]
     if not arrows:
         return ("in the whole graph",)
-    return phrase("the graph without the arrows ", listed(arrows))
+    return phrase("in the graph without the arrows ", listed(arrows))
 
 
 def _spared(use: RuleUse, graph: Graph) -> Explanation:

@@ -1,0 +1,60 @@
+"""Whole builds with sphinx-build and docalc, beside the same pages as plain maths."""
+
+import compileall
+import shutil
+import tempfile
+from pathlib import Path
+from statistics import median
+
+import sphinx_docalc
+from tests.benchmarks.courses import write_course, write_page
+from tests.benchmarks.timing import duration, header, python, row
+
+ROUNDS = 3
+
+
+def sphinx_build(folder):
+    done = python("-m", "sphinx", "-q", "-b", "html", folder, folder.with_name(f"{folder.name}-site"))
+    assert done.status == 0, done.output
+    return done
+
+
+def docalc(*arguments, cache):
+    done = python("-m", "sphinx_docalc", *arguments, DOCALC_CACHE=str(cache))
+    assert done.status == 0, done.output
+    return done
+
+
+def cold(folder):
+    shutil.rmtree(folder.with_name(f"{folder.name}-site"), ignore_errors=True)
+    return sphinx_build(folder)
+
+
+def compare(title, runs):
+    ours, plain = (median(each.seconds for each in side) for side in zip(*runs, strict=True))
+    row(title, duration(ours), duration(plain), f"{ours / plain:.2f}")
+    return ours
+
+
+def run(rng):
+    # As after an installation.
+    compileall.compile_dir(Path(sphinx_docalc.__file__).parent, quiet=1)
+    with tempfile.TemporaryDirectory() as scratch:
+        small, large = (write_course(rng, Path(scratch, str(pages)), pages) for pages in (40, 400))
+        header("sphinx-build", "Ours", "Plain maths", "Ratio")
+        ours = compare("40 pages, cold", [[*map(cold, small)] for _ in range(ROUNDS)])
+        edits = []
+        for number in range(2 * ROUNDS + 1):
+            write_page(rng, small, number)
+            edits.append([*map(sphinx_build, small)])
+        compare("40 pages, one edited", edits)
+        vast = [*map(cold, large)]
+        compare("400 pages, cold", [vast])
+        print(
+            f"\n400 pages take {vast[0].seconds / ours:.1f} times as long as 40, in {vast[0].megabytes:.0f} MB.\n"
+        )
+        header("docalc, 40 pages", "First run", "Second run")
+        cache, notes = Path(scratch, "cache"), small[0]
+        for arguments in (["check", notes], ["check", notes / "lecture001.md"], ["build", notes]):
+            times = (duration(docalc(*arguments, cache=cache).seconds) for _ in range(2))
+            row(arguments[0] + " one page" * arguments[1].is_file(), *times)
