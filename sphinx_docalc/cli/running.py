@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from io import StringIO
 from pathlib import Path
 
+from sphinx.util.console import strip_colors
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
 from sphinx_docalc.cli import WrongCall
@@ -56,11 +57,11 @@ def _run(notes: Notes, work: Path, builder: str, handout: bool) -> Run:
             app.connect("doctree-resolved", lambda _, __, page: progress.show(f"writing {page}"))
             DoDomain.of(app.env).progress = lambda done, total: progress.show(f"checking {done} of {total}")
             app.build()
-            run = Run(list(app.results()), Path(app.outdir), warnings.getvalue())
+            run = Run(list(app.results()), Path(app.outdir), strip_colors(warnings.getvalue()))
         except WrongCall:
             raise
         except (Exception, SystemExit) as error:
-            return Run([_crash(error, notes, app)], None, warnings.getvalue())
+            return Run([_crash(error, notes, app)], None, strip_colors(warnings.getvalue()))
     if app.statuscode and run.ok and notes.whole:
         message = f"Another extension failed the build.\n{run.warnings}".strip()
         run.results.append(Result("conf.py", 1, 1, Status.INVALID, message))

@@ -23,7 +23,7 @@ _CONTAINERS = ("note", "warning", "admonition", "exercise", "solution", "dropdow
 def settle_shown(sources: Sequence[Source], tree: nodes.Element) -> None:
     for node in _verbatim_nodes(tree):
         text = node.astext()
-        candidates = (source for source in sources if any(spot.mention.name in text for spot in source.spots))
+        candidates = (source for source in sources if any(name in text for name in source.names))
         for spot in next(filter(None, (_shown(source, node, text) for source in candidates)), ()):
             spot.settled = True
 

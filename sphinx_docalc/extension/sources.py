@@ -6,9 +6,12 @@ So they serve as a guess, and the text itself is looked up.
 
 import json
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from itertools import chain
+from operator import attrgetter
+from typing import NamedTuple
 
 from sphinx_docalc.extension.mentions import Mention, mentions
 
@@ -17,8 +20,7 @@ _NOISE = re.compile(r"[\s>%|\\\0]+")
 _AFTER_NAME = re.compile(r"[}:`]*")
 _ANYTHING = re.compile(r".*", re.DOTALL)
 _GUESS_ERROR = 4
-
-_T = TypeVar("_T")
+_OFFSET = attrgetter("offset")
 
 
 class Line(NamedTuple):
@@ -58,38 +60,41 @@ class Source:
             pieces.append(squeeze(text))
             length += len(pieces[-1])
         self._squeezed = "".join(pieces)
+        self.names = {spot.mention.name for spot in self.spots}
 
     def find_run(self, name: str, text: str, guess: int, *, again: bool = False) -> Spot | None:
         """The mention of `name` that is followed by `text`."""
         wanted = squeeze(text).lstrip("}:`")
-        found = [
-            (spot, spot)
-            for spot in self.spots
-            if spot.settled == again and spot.mention.name.lower() == name and self._leads_to(spot, wanted)
-        ]
-        return self._likeliest(found, guess)
+        for spot in self._likeliest_first(guess):
+            if spot.settled == again and spot.mention.name.lower() == name and self._leads_to(spot, wanted):
+                return spot
+        return None
 
     def find_near(self, name: str, guess: int) -> Spot | None:
         """For text that is broken up in the file, as in the cell of a table."""
-        found = [
-            (spot, spot)
-            for spot in self.spots
-            if not spot.settled and spot.mention.well_formed and spot.mention.name.lower() == name
-            if abs(self.lines[spot.index].number - guess) <= _GUESS_ERROR
-        ]
-        return self._likeliest(found, guess)
+        for spot in self._likeliest_first(guess):
+            is_near = abs(self._number(spot) - guess) <= _GUESS_ERROR
+            if (
+                is_near
+                and not spot.settled
+                and spot.mention.well_formed
+                and spot.mention.name.lower() == name
+            ):
+                return spot
+        return None
 
     def find_shown(self, text: str, guess: int) -> list[Spot]:
         """The mentions inside one occurrence of `text`."""
         wanted = squeeze(text)
-        found = []
-        start = self._squeezed.find(wanted)
-        while wanted and start >= 0:
-            inside = [spot for spot in self.spots if start <= spot.offset < start + len(wanted)]
-            if inside and not inside[0].settled:
-                found.append((inside[0], inside))
-            start = self._squeezed.find(wanted, start + 1)
-        return self._likeliest(found, guess) or []
+        for spot in self._likeliest_first(guess):
+            start = self._squeezed.find(
+                wanted, max(0, spot.offset - len(wanted) + 1), spot.offset + len(wanted)
+            )
+            if start >= 0:
+                first, end = (bisect_left(self.spots, at, key=_OFFSET) for at in (start, start + len(wanted)))
+                if first < end and not self.spots[first].settled:
+                    return self.spots[first:end]
+        return []
 
     def find_row(self, row: str, indices: range, column: int = 0) -> tuple[int, re.Match[str]] | None:
         """The first of these lines that holds a row of a body. reST has turned its tabs into spaces."""
@@ -108,14 +113,16 @@ class Source:
         gap = _AFTER_NAME.match(self._squeezed, spot.offset + len(spot.mention.name))
         return gap is not None and self._squeezed.startswith(wanted, gap.end())
 
-    def _likeliest(self, found: Sequence[tuple[Spot, _T]], guess: int) -> _T | None:
-        """Twins are met in the order of the file, unless the guess tells them apart."""
+    def _likeliest_first(self, guess: int) -> Iterator[Spot]:
+        """Those on the line of the guess, and then all in the order of the file, from a little above it."""
+        above, on, below = (
+            bisect_left(self.spots, line, key=self._number)
+            for line in (guess - _GUESS_ERROR, guess, guess + 1)
+        )
+        return (self.spots[n] for n in chain(range(on, below), range(above, len(self.spots)), range(above)))
 
-        def doubt(candidate: tuple[Spot, _T]) -> tuple[bool, bool]:
-            number = self.lines[candidate[0].index].number
-            return number != guess, number < guess - _GUESS_ERROR
-
-        return min(found, key=doubt)[1] if found else None
+    def _number(self, spot: Spot) -> int:
+        return self.lines[spot.index].number
 
 
 def text_lines(text: str) -> list[Line]:

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.conftest import files_in, python
+from tests.conftest import files_in, python, require
 from tests.samples import MEDIATED, derivation, fence, graph, markdown
 
 GOOD = markdown(graph(), derivation())
@@ -83,6 +83,17 @@ def test_a_wrong_call_exits_2(project, docalc, monkeypatch, arguments):
     monkeypatch.chdir(project.write({"a.md": GOOD}).folder)
     assert docalc("build", *arguments).status == 2
     assert list(files_in(project.folder)) == ["a.md"]
+
+
+def test_a_pdf_goes_into_the_site(project, docalc, site):
+    require("latexmk")
+    assert docalc("build", "--pdf", project.write({"a.md": GOOD}).folder, "-o", site).status == 0
+    assert (site / "notes.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_sphinxs_warnings_are_passed_on_as_plain_text(project, docalc):
+    call = docalc("build", project.write({"a.md": markdown("See {ref}`nowhere`.")}).folder)
+    assert (call.status, "nowhere" in call.err, "\x1b" in call.err) == (0, True, False)
 
 
 def test_a_pdf_without_latex_says_what_to_install(project, docalc, monkeypatch):
