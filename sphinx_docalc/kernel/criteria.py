@@ -52,14 +52,6 @@ def clause_holds(
             return separated(graph, clause)
 
 
-def meets_back_door(graph: Graph, x: Nodes, y: Nodes, z: Nodes, over: Nodes = ()) -> bool:
-    return all(clause_holds(graph, clause) for clause in back_door_clauses(x, y, z, over))
-
-
-def meets_front_door(graph: Graph, x: Nodes, y: Nodes, m: Nodes, over: Nodes = ()) -> bool:
-    return all(clause_holds(graph, clause) for clause in front_door_clauses(x, y, m, over))
-
-
 def criterion_clauses(use: CriterionUse) -> tuple[Clause, ...]:
     """The term's own conditions count as part of a back-door set."""
     y, actions, w = map(names, roles(use.term))

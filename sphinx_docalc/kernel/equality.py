@@ -6,7 +6,7 @@ from sphinx_docalc.errors import Budget
 from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.graphs.projection import project
 from sphinx_docalc.kernel.factorisation import Factoriser
-from sphinx_docalc.kernel.forms import ZERO, Form
+from sphinx_docalc.kernel.forms import Form
 from sphinx_docalc.kernel.formula import Constant, Formula, Magnitude, own_values, variables, walk
 from sphinx_docalc.kernel.levels import Levels
 from sphinx_docalc.kernel.normal_form import Normaliser
@@ -52,7 +52,7 @@ def spelled_out(graph: Graph, *formulas: Formula) -> list[str]:
 def _equal(forms: Normaliser, form: Callable[[Formula], Form], left: Formula, right: Formula) -> bool:
     try:
         one, other = form(left), form(right)
-        if one == other or forms.subtract(one, other) == ZERO:
+        if forms.equal(one, other):
             return True
         listed = spelled_out(forms.graph, left, right)
         return bool(listed) and Levels(forms, listed).equal(one, other)

@@ -11,9 +11,11 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from sphinx_docalc.errors import Budget
+from sphinx_docalc.graphs.graph import Level
 
 Slot = tuple[str, str]
 """A variable, and a label for its value. The label's first character tells its kind."""
+# The author's symbol, a particular value, the slot of a `Summed`, and that of a sum being worked on.
 SYMBOL, CONSTANT, BOUND, FRESH = "~=#?"
 
 
@@ -59,6 +61,11 @@ class Form(NamedTuple):
 ZERO, ONE, MINUS_ONE = Form(Fraction(0)), Form(Fraction(1)), Form(Fraction(-1))
 
 
+def constant(variable: str, level: Level) -> Slot:
+    """A word keeps its quotes, since the word "1" isn't the number 1."""
+    return variable, CONSTANT + (repr(level) if isinstance(level, str) else str(level))
+
+
 def single(atom: Atom, exponent: int = 1) -> Form:
     return Form(ONE.number, frozenset([(atom, exponent)]))
 
@@ -78,6 +85,7 @@ def slots_in(form: Form) -> set[Slot]:
 
 
 def _extent(atoms: list[Atom]) -> tuple[frozenset[Slot], int]:
+    """Their free slots, and how deep their sums are nested."""
     depth = max((atom.depth for atom in atoms if isinstance(atom, Added | Summed)), default=0)
     return frozenset[Slot]().union(*map(free_in, atoms)), depth
 
@@ -102,10 +110,19 @@ def power(form: Form, exponent: int) -> Form:
 
 
 class Algebraist:
+    """Arithmetic on forms that knows nothing of probability, and pays for its work from a budget."""
+
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
 
+    def sort_key(self, powers: frozenset[tuple[Atom, int]], labels: Mapping[Slot, str] = {}) -> str:
+        """Paid for by length: terms share their atoms, so a form can be far longer than its making."""
+        text = outline(powers, labels)
+        self.budget.spend(len(text) // 10)
+        return text
+
     def multiply(self, forms: Iterable[Form]) -> Form:
+        # Fractions are slow and most numbers are this very 1, so `is` saves most of the arithmetic.
         number = ONE.number
         powers: dict[Atom, int] = {}
         for form in forms:
@@ -115,6 +132,13 @@ class Algebraist:
             for atom, exponent in form.powers:
                 powers[atom] = powers.get(atom, 0) + exponent
         return Form(number, frozenset(item for item in powers.items() if item[1])) if number else ZERO
+
+    def equal(self, left: Form, right: Form) -> bool:
+        """Multiplying out may show that two different forms are equal."""
+        if left == right:
+            return True
+        has_brackets = any(isinstance(atom, Added) for atom, _ in left.powers | right.powers)
+        return has_brackets and self.subtract(left, right) == ZERO
 
     def subtract(self, left: Form, right: Form) -> Form:
         return self.add([left, self.multiply([MINUS_ONE, right])])
@@ -127,12 +151,13 @@ class Algebraist:
             common = self.multiply([common, more])
         if len(terms) < 2:
             return self.multiply([common, *(terms or [ZERO])])
-        lead = min(terms, key=lambda term: outline(term.powers)).number
+        lead = min(terms, key=lambda term: self.sort_key(term.powers)).number
         scaled = frozenset(Form(term.number / lead, term.powers) for term in terms)
         atom = Added(scaled, *_extent([atom for term in terms for atom, _ in term.powers]))
         return self.multiply([common, Form(lead), single(atom)])
 
     def _factor(self, forms: Iterable[Form]) -> tuple[Form, list[Form]]:
+        """Collect like terms. Gives each atom to its lowest power, and the terms divided by that."""
         numbers: dict[frozenset[tuple[Atom, int]], Fraction] = defaultdict(Fraction)
         for form in forms:
             numbers[form.powers] += form.number
@@ -192,8 +217,9 @@ class Algebraist:
         labels = dict.fromkeys(bound, FRESH)
 
         def occurrences(slot: Slot) -> str:
-            self.budget.spend(10 * len(body.powers))
-            return outline(body.powers, {**labels, slot: "!"})
+            self.budget.spend(len(body.powers))
+            holders = frozenset(factor for factor in body.powers if slot in free_in(factor[0]))
+            return self.sort_key(holders, {**labels, slot: "!"})
 
         for waiting in copies.values():
             for rank in range(len(waiting)):

@@ -1,12 +1,12 @@
 """The hedge: the proof that an effect can't be identified (Shpitser and Pearl, 2006)."""
 
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 
 from sphinx_docalc.graphs.graph import Graph, Nodes
 from sphinx_docalc.graphs.masks import spread
 from sphinx_docalc.graphs.projection import districts, project
 from sphinx_docalc.kernel.formula import Probability
-from sphinx_docalc.kernel.meaning import roles
+from sphinx_docalc.kernel.meaning import require_meaning, roles
 from sphinx_docalc.kernel.rules import names, rule_condition, separated
 
 
@@ -29,8 +29,9 @@ class Hedge:
 
 def is_hedge(graph: Graph, query: Probability, hedge: Hedge) -> bool:
     """Whether the hedge shows that `query` can't be identified in `graph`."""
+    require_meaning(graph, query)
     y, x, w = (graph.mask(names(part)) for part in roles(query))
-    if (y | x | w) & graph.mask(graph.latent):
+    if (y | x | w | graph.mask(hedge.outer + hedge.inner + hedge.roots)) & graph.mask(graph.latent):
         return False
     moved = graph.mask(hedge.actions) & w
     if graph.mask(hedge.actions) != x | moved or graph.mask(hedge.outcomes) != y | w & ~moved:
@@ -49,7 +50,8 @@ def is_hedge(graph: Graph, query: Probability, hedge: Hedge) -> bool:
 
 
 def _fits(graph: Graph, hedge: Hedge) -> bool:
-    actions, outcomes, outer, inner, roots = map(graph.mask, astuple(hedge))
+    actions, outcomes = graph.mask(hedge.actions), graph.mask(hedge.outcomes)
+    outer, inner, roots = map(graph.mask, (hedge.outer, hedge.inner, hedge.roots))
 
     def is_forest(nodes: int) -> bool:
         rooted = not roots & ~nodes and spread(graph.masks.parents, roots, enter=nodes) == nodes

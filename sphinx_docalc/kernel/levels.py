@@ -7,7 +7,6 @@ from itertools import product
 from typing import TYPE_CHECKING
 
 from sphinx_docalc.kernel.forms import (
-    CONSTANT,
     SYMBOL,
     ZERO,
     Added,
@@ -16,6 +15,7 @@ from sphinx_docalc.kernel.forms import (
     Joint,
     Slot,
     Summed,
+    constant,
     outline,
     power,
     single,
@@ -32,7 +32,7 @@ class Levels:
     def __init__(self, normaliser: Normaliser, variables: Iterable[str]) -> None:
         self._forms = normaliser
         levels = normaliser.graph.levels
-        self._constants = {v: [(v, f"{CONSTANT}{level}") for level in levels[v]] for v in variables}
+        self._constants = {v: [constant(v, level) for level in levels[v]] for v in variables}
 
     def add(self, terms: list[Form]) -> Form:
         """Add, and fold terms that cover every value of a variable back into a sum."""
@@ -54,7 +54,7 @@ class Levels:
         if len(constants) < 2 or slot != constants[0]:
             return None
         try:
-            cases = {self._forms.rename(term, {slot: constant}) for constant in constants}
+            cases = {self._forms.rename(term, {slot: each}) for each in constants}
         except ZeroDivisionError:
             return None
         return cases if len(cases) == len(constants) else None
@@ -114,12 +114,11 @@ class Levels:
     def _shortest(self, form: Form) -> Form:
         """Turn 1 - P(A = 1 | z) into P(A = 0 | z), and the like, so that it can cancel."""
         terms = _terms(form)
-        for joint in sorted(
-            {a for term in terms for a, _ in term.powers if isinstance(a, Joint)}, key=outline
-        ):
-            for complement in filter(
-                None, (self._complement(joint, value) for value in sorted(joint.outcomes))
-            ):
+        joints = {atom for term in terms for atom, _ in term.powers if isinstance(atom, Joint)}
+        for joint in sorted(joints, key=outline):
+            for value in sorted(joint.outcomes):
+                if (complement := self._complement(joint, value)) is None:
+                    continue
                 if len(_terms(shorter := self._swap(form, joint, complement))) < len(terms):
                     return self._shortest(shorter)
         return form

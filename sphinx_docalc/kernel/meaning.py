@@ -1,22 +1,22 @@
 """Which formulas have a meaning on a graph, and where."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.kernel.formula import (
+    Action,
     Constant,
     Counterfactual,
-    Event,
     Formula,
     Magnitude,
     Negation,
     Number,
     Probability,
     Quotient,
+    Sum,
     Value,
-    own_values,
     walk,
 )
 
@@ -28,34 +28,48 @@ class Roles(NamedTuple):
 
 
 def roles(term: Probability) -> Roles:
-    return Roles(_factual(term.outcomes), term.actions, _factual(term.conditions))
-
-
-def _factual(events: tuple[Event, ...]) -> tuple[Value, ...]:
-    found = tuple(event for event in events if not isinstance(event, Counterfactual))
-    if len(found) != len(events):
-        raise InvalidInput("a counterfactual has a meaning only in a model")
-    return found
+    outcomes: list[Value] = []
+    actions: list[Value] = []
+    conditions: list[Value] = []
+    for events, found in ((term.outcomes, outcomes), (term.given, conditions)):
+        for event in events:
+            if isinstance(event, Counterfactual):
+                raise InvalidInput("a counterfactual has a meaning only in a model")
+            if isinstance(event, Action):
+                actions += event.values
+            else:
+                found.append(event)
+    return Roles(tuple(outcomes), tuple(actions), tuple(conditions))
 
 
 def require_meaning(graph: Graph, formula: Formula) -> None:
     """The reader refuses all of this with better words. The kernel doesn't rely on that."""
     for part in walk(formula):
-        if isinstance(part, Probability) and not roles(part).outcomes:
-            raise InvalidInput("a probability needs an outcome")
-        mentioned = list(own_values(part))
-        nodes = graph.mask(value.variable for value in mentioned)
-        # A sum may bind x and x' at once.
-        if len(mentioned) > (nodes.bit_count() if isinstance(part, Probability) else len(set(mentioned))):
-            raise InvalidInput("a variable stands twice in one term or under one sum")
-        for value in mentioned:
-            levels = graph.levels.get(value.variable, ())
-            if isinstance(value, Constant):
-                if levels and value.level not in levels:
-                    raise InvalidInput(f"{value.level} isn't a value of {value.variable}")
-                levels = (value.level,)
-            if isinstance(part, Magnitude) and any(isinstance(level, str) for level in levels):
+        if isinstance(part, Probability):
+            outcomes, actions, conditions = roles(part)
+            if not outcomes:
+                raise InvalidInput("a probability needs an outcome")
+            mentioned = outcomes + actions + conditions
+            if _nodes(graph, mentioned).bit_count() < len(mentioned):
+                raise InvalidInput("a variable stands twice in one term")
+        elif isinstance(part, Sum):
+            _nodes(graph, part.over)
+            if len(set(part.over)) < len(part.over):
+                raise InvalidInput("a symbol stands twice under one sum")
+        elif isinstance(part, Magnitude):
+            value = part.value
+            _nodes(graph, [value])
+            levels = [value.level] if isinstance(value, Constant) else graph.levels.get(value.variable, ())
+            if any(isinstance(level, str) for level in levels):
                 raise InvalidInput(f"the values of {value.variable} aren't numbers")
+
+
+def _nodes(graph: Graph, values: Sequence[Value]) -> int:
+    """The variables as a mask. Refuses a node or a value that the graph lacks."""
+    for value in values:
+        if isinstance(value, Constant) and value.level not in graph.levels.get(value.variable, [value.level]):
+            raise InvalidInput(f"{value.level} isn't a value of {value.variable}")
+    return graph.mask([value.variable for value in values])
 
 
 def doubtful_divisors(formulas: Iterable[Formula]) -> tuple[Formula, ...]:

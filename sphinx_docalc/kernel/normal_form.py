@@ -9,7 +9,6 @@ from sphinx_docalc.errors import Budget
 from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.kernel import formula as written
 from sphinx_docalc.kernel.forms import (
-    CONSTANT,
     FRESH,
     MINUS_ONE,
     ONE,
@@ -22,6 +21,7 @@ from sphinx_docalc.kernel.forms import (
     Slot,
     Summed,
     amount,
+    constant,
     free_in,
     outline,
     power,
@@ -34,10 +34,12 @@ from sphinx_docalc.kernel.meaning import roles
 def slot_of(value: written.Value) -> Slot:
     if isinstance(value, written.Symbol):
         return value.variable, SYMBOL + value.mark
-    return value.variable, f"{CONSTANT}{value.level}"
+    return constant(value.variable, value.level)
 
 
 class Normaliser(Algebraist):
+    """Writes each conditional as a ratio of joints, and takes each sum as far as it goes."""
+
     def __init__(self, graph: Graph, budget: Budget) -> None:
         super().__init__(budget)
         self.graph = graph
@@ -77,6 +79,7 @@ class Normaliser(Algebraist):
                 return self.form(meaning)
 
     def fresh(self, variable: str) -> Slot:
+        # Padded, so that slots sort in the order in which they were made.
         return variable, f"{FRESH}{next(self._serial):09}"
 
     def opened(self, atom: Summed) -> tuple[frozenset[Slot], Form]:

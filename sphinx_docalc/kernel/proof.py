@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import InitVar, dataclass
+from fractions import Fraction
 
 from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.kernel.criteria import clause_holds, criterion_clauses, criterion_equation
 from sphinx_docalc.kernel.equality import equal_by_algebra, equal_by_factorisation
-from sphinx_docalc.kernel.formula import Equation, Expectation, Formula, Named, Sum, parts
+from sphinx_docalc.kernel.formula import Equation, Expectation, Formula, Named, Number, Sum, parts
 from sphinx_docalc.kernel.meaning import doubtful_divisors, require_meaning
 from sphinx_docalc.kernel.moves import (
     Algebra,
@@ -31,12 +32,13 @@ _SEAL = object()
 @dataclass(frozen=True, eq=False)
 class Theorem:
     """The equation holds in each strictly positive model of the graph that meets the assumptions,
-    for all values of its free symbols at which nothing in `nonzero` is zero."""
+    for all values of its free symbols at which every formula in `must_be_defined` has a value."""
 
     graph: Graph
     proof: Proof
     assumptions: tuple[Equation, ...]
-    nonzero: tuple[Formula, ...]
+    # The formulas on the way that have a doubtful divisor. They stay whole, so that a symbol keeps its sum.
+    must_be_defined: tuple[Formula, ...]
     seal: InitVar[object]
 
     def __post_init__(self, seal: object) -> None:
@@ -47,22 +49,36 @@ class Theorem:
     def equation(self) -> Equation:
         return Equation(self.proof.start, self.proof.end)
 
+    @property
+    def nonzero(self) -> tuple[Formula, ...]:
+        return doubtful_divisors(self.must_be_defined)
+
 
 def replay(graph: Graph, proof: Proof) -> Theorem | None:
-    """The proof's theorem, or None if a link doesn't hold."""
-    lines = [proof.start, *(link.result for link in proof.links)]
-    for line in lines:
-        require_meaning(graph, line)
-    if not all(_follows(graph, line, link) for line, link in zip(lines, proof.links, strict=False)):
-        return None
-    assumptions, nonzero = [], [*doubtful_divisors(lines)]
-    for move in proof.moves:
-        if isinstance(move, AssumptionUse):
-            assumptions.append(move.assumption)
-        elif isinstance(move, LemmaUse):
-            assumptions += move.theorem.assumptions
-            nonzero += (substitute(each, dict(move.substitution)) for each in move.theorem.nonzero)
-    return Theorem(graph, proof, (*dict.fromkeys(assumptions),), (*dict.fromkeys(nonzero),), _SEAL)
+    """The proof's theorem, or None if a link doesn't hold. Raises InvalidInput for a meaningless line."""
+    line = proof.start
+    require_meaning(graph, line)
+    assumptions: list[Equation] = []
+    passed = [line]
+    for link in proof.links:
+        require_meaning(graph, link.result)
+        if not _follows(graph, line, link):
+            return None
+        passed.append(line := link.result)
+        for rewrite in link.by if isinstance(link.by, tuple) else ():
+            if isinstance(rewrite, AssumptionUse):
+                assumptions.append(rewrite.assumption)
+                instance = equation_of(rewrite)
+                passed += (instance.left, instance.right)
+            elif isinstance(rewrite, LemmaUse):
+                assumptions += rewrite.theorem.assumptions
+                mapping = dict(rewrite.substitution)
+                passed += (substitute(each, mapping) for each in rewrite.theorem.must_be_defined)
+    doubtful = dict.fromkeys(each for each in passed if doubtful_divisors([each]))
+    theorem = Theorem(graph, proof, tuple(dict.fromkeys(assumptions)), tuple(doubtful), _SEAL)
+    # By way of 0 / 0, anything could be proved.
+    zero = Number(Fraction(0))
+    return None if any(equal_by_factorisation(graph, each, zero) for each in theorem.nonzero) else theorem
 
 
 def equation_of(rewrite: Rewrite) -> Equation:
@@ -83,25 +99,27 @@ def _follows(graph: Graph, line: Formula, link: Link) -> bool:
             return equal_by_algebra(graph, line, link.result)
         case Factorisation():
             return equal_by_factorisation(graph, line, link.result)
-    equations = [*map(equation_of, link.by)]
-    for equation in equations:
-        require_meaning(graph, equation.left)
-        require_meaning(graph, equation.right)
-    allowed = all(_is_allowed(graph, rewrite) for rewrite in link.by)
-    return allowed and _rewrites_to(line, link.result, _classes(equations))
+        case tuple(rewrites):
+            equations = [*map(equation_of, rewrites)]
+            for equation in equations:
+                require_meaning(graph, equation.left)
+                require_meaning(graph, equation.right)
+            allowed = all(_is_allowed(graph, rewrite) for rewrite in rewrites)
+            return allowed and _rewrites_to(line, link.result, _classes(equations))
+    return False
 
 
 def _is_allowed(graph: Graph, rewrite: Rewrite) -> bool:
     match rewrite:
-        case RuleUse():
-            return rewrite == rule_between(rewrite.before, rewrite.after) and separated(
-                graph, rewrite.condition
-            )
+        case RuleUse(before=before, after=after, condition=condition):
+            return rewrite == rule_between(before, after) and separated(graph, condition)
         case CriterionUse():
             return all(clause_holds(graph, clause, separated) for clause in criterion_clauses(rewrite))
-        case LemmaUse() if rewrite.theorem.graph != graph:
+        case LemmaUse(theorem) if type(theorem) is not Theorem or theorem.graph != graph:
             return False
-    return all(symbol.variable == value.variable for symbol, value in rewrite.substitution)
+        case LemmaUse() | AssumptionUse():
+            return all(symbol.variable == value.variable for symbol, value in rewrite.substitution)
+    return False
 
 
 def _classes(equations: Iterable[Equation]) -> dict[Formula, set[Formula]]:
@@ -114,6 +132,7 @@ def _classes(equations: Iterable[Equation]) -> dict[Formula, set[Formula]]:
 
 
 def _rewrites_to(before: Formula, after: Formula, classes: dict[Formula, set[Formula]]) -> bool:
+    """Whether the formulas are alike but for parts that lie in one class."""
     if before == after or after in classes.get(before, ()):
         return True
     if isinstance(before, Named | Expectation) or isinstance(after, Named | Expectation):

@@ -1,6 +1,8 @@
 """The three rules of the do-calculus (Pearl, 1995, theorem 3)."""
 
 from collections.abc import Iterable
+from functools import lru_cache
+from itertools import permutations
 from typing import Any
 
 from sphinx_docalc.graphs.graph import Cut, Graph, Nodes, Separation
@@ -26,7 +28,7 @@ def rule_condition(rule: Rule, x: Nodes, y: Nodes, z: Nodes, w: Nodes) -> Separa
 
 def rule_between(before: Probability, after: Probability) -> RuleUse | None:
     """The rule that has the shape of this change, either way round. Its condition may fail."""
-    for one, other in ((roles(before), roles(after)), (roles(after), roles(before))):
+    for one, other in permutations((roles(before), roles(after))):
         actions, conditions = set(other.actions), set(other.conditions)
         x = tuple(value for value in one.actions if value in actions)
         w = tuple(value for value in one.conditions if value in conditions)
@@ -49,15 +51,18 @@ def rule_between(before: Probability, after: Probability) -> RuleUse | None:
     return None
 
 
+@lru_cache(maxsize=1024)
 def separated(graph: Graph, separation: Separation) -> bool:
     """Decided by networkx. The prover has a routine of its own, so a rule rests on both."""
     import networkx as nx
 
     sides = set(separation.left), set(separation.right), set(separation.given)
+    # An open path runs through ancestors of the three sets alone, so the rest of the graph is left out.
+    nodes = set(graph.ancestors(set[str]().union(*sides), separation.cut))
     directed, bidirected = graph.edges_after(separation.cut)
     dag: nx.DiGraph[Any] = nx.DiGraph()
-    dag.add_nodes_from(graph.nodes)
-    dag.add_edges_from(directed)
+    dag.add_nodes_from(nodes)
+    dag.add_edges_from(edge for edge in directed if edge[1] in nodes)
     # A bidirected edge serves as the name of its own hidden cause.
-    dag.add_edges_from((edge, end) for edge in bidirected for end in edge)
+    dag.add_edges_from((edge, end) for edge in bidirected if nodes.issuperset(edge) for end in edge)
     return bool(nx.is_d_separator(dag, *sides))
