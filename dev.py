@@ -13,7 +13,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 LINTERS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports", "--no-cache"])
-PYTEST = ["pytest", "--numprocesses=auto", "--dist=worksteal", "-ra"]
+PYTEST = ["pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal", "-ra"]
 
 
 def environment(name: str, *requirements: str) -> Path:
