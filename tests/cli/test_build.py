@@ -45,6 +45,14 @@ def test_conf_and_index_are_used_if_there(project, docalc, site):
     assert all(word in index for word in ("Causes", "Welcome.", "alabaster.css"))
 
 
+def test_a_repository_stands_for_its_one_project(project, docalc, site):
+    project.write({"README.md": "# Read me", "docs/conf.py": "", "docs/a.md": GOOD})
+    assert docalc("build", project.folder, "-o", site).status == 0
+    assert (site / "a.html").is_file()
+    call = docalc("build", project.write({"more/conf.py": ""}).folder, "-o", site)
+    assert (call.status, "several projects" in call.err) == (2, True)
+
+
 def test_a_failed_build_leaves_the_published_site(project, docalc, site):
     docalc("build", project.write({"a.md": GOOD}).folder, "-o", site)
     published = files_in(site)

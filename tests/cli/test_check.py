@@ -179,3 +179,24 @@ def test_a_terminal_that_has_only_ascii(project):
         "-m", "sphinx_docalc", "check", project.write({"a.md": BAD}).folder, PYTHONIOENCODING="ascii"
     )
     assert (call.status, call.err) == (1, "")
+
+
+def test_a_page_in_a_subfolder_knows_the_notes_where_the_author_stands(project, check, monkeypatch):
+    project.write({"graphs.md": markdown(graph()), "week1/a.md": markdown(use(), claim(BACK_DOOR))})
+    monkeypatch.chdir(project.folder)
+    assert check("week1/a.md").verdicts == [(*project.at("week1/a.md", BACK_DOOR), "verified")]
+
+
+def test_a_notebook_that_nothing_reads_is_not_skipped(project, check):
+    project.write({"conf.py": CONF, "a.md": GOOD, "b.ipynb": json.dumps({"cells": [{"source": BAD}]})})
+    call = check()
+    assert call.failures == [("b.ipynb", 1, "invalid")]
+    assert "myst-nb" in call.out
+
+
+def test_progress_shows_on_a_terminal_and_is_wiped(project, docalc, monkeypatch):
+    monkeypatch.setattr("sphinx_docalc.cli.terminal._QUIET_SECONDS", 0)
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    err = docalc("check", project.write({"a.md": GOOD}).folder).err
+    assert err.startswith("\rreading a")
+    assert err.endswith(" \r")
