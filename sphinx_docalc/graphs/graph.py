@@ -42,6 +42,10 @@ class Separation:
     cut: Cut = Cut()
 
 
+def _no_node(error: KeyError) -> InvalidInput:
+    return InvalidInput(f"the graph has no node {error.args[0]}")
+
+
 @dataclass(frozen=True)
 class Graph:
     """Nodes and edges keep the order in which they were declared."""
@@ -103,7 +107,7 @@ class Graph:
             for node in nodes:
                 mask |= bits[node]
         except KeyError as error:
-            raise InvalidInput(f"the graph has no node {error.args[0]}") from None
+            raise _no_node(error) from None
         return mask
 
     def names(self, mask: int) -> Nodes:
@@ -153,10 +157,17 @@ class Graph:
         under: Iterable[str] = (),
     ) -> bool:
         """Whether `given` d-separates the sides, with arrows into `over` and out of `under` cut."""
-        one, other, held, no_heads, no_tails = (
-            self.mask([nodes] if isinstance(nodes, str) else nodes)
-            for nodes in (left, right, given, over, under)
-        )
+        # One loop and no calls, since making the masks costs as much as the search does.
+        bits, masks = self.bits, []
+        try:
+            for nodes in (left, right, given, over, under):
+                mask = 0
+                for node in (nodes,) if isinstance(nodes, str) else nodes:
+                    mask |= bits[node]
+                masks.append(mask)
+        except KeyError as error:
+            raise _no_node(error) from None
+        one, other, held, no_heads, no_tails = masks
         if not one or not other:
             raise InvalidInput("each side of a separation needs a node")
         if shared := one & other | (one | other) & held:

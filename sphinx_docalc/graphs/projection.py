@@ -1,9 +1,8 @@
 """Latent projection and districts (Verma and Pearl, 1990; Tian and Pearl, 2002)."""
 
 from collections.abc import Iterable
-from itertools import combinations
 
-from sphinx_docalc.graphs.graph import Graph
+from sphinx_docalc.graphs.graph import Graph, Nodes
 from sphinx_docalc.graphs.masks import spread
 
 
@@ -15,11 +14,16 @@ def project(graph: Graph, nodes: Iterable[str]) -> Graph:
         return graph
     # Each node, with the hidden nodes that reach it through hidden nodes alone.
     sources = {name: spread(masks.parents, graph.bits[name], enter=~kept) for name in names}
-    shared = {name: mask | masks.spouses[mask] for name, mask in sources.items()}
+
+    def later_spouses(name: str) -> Nodes:
+        causes = sources[name] | masks.spouses[sources[name]]
+        effects = masks.children[spread(masks.children, causes & ~kept, enter=~kept)]
+        return graph.names((causes | effects) & kept & -(graph.bits[name] << 1))
+
     return Graph(
         names,
         tuple((p, name) for name in names for p in graph.names(masks.parents[sources[name]] & kept)),
-        tuple((a, b) for a, b in combinations(names, 2) if shared[a] & sources[b]),
+        tuple((name, other) for name in names for other in later_spouses(name)),
         graph.latent.intersection(names),
         {name: levels for name, levels in graph.levels.items() if name in sources},
     )

@@ -1,10 +1,11 @@
 """Checking a derivation: its chains, step by step, and what it claims as a whole."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
+from fractions import Fraction
 
 from sphinx_docalc.graphs.graph import Graph
-from sphinx_docalc.kernel.formula import Formula, terms, variables
+from sphinx_docalc.kernel.formula import Formula, Named, Number, map_parts, terms, variables
 from sphinx_docalc.kernel.rules import names
 from sphinx_docalc.notation.derivations import read_derivation
 from sphinx_docalc.notation.macros import NO_MACROS, Macros
@@ -68,7 +69,8 @@ def check_derivation(
         return Outcome((conclusion,), replace(content, conclusion=conclusion), setting)
     last = next((chain for chain in reversed(chains) if chain.steps), None)
     if last and not isinstance(end := last.steps[-1].step.right, Unreadable):
-        sound, ending = all(verdict.verified for verdict in verdicts), _ending(vocabulary(setting), end)
+        sound, graph = all(verdict.verified for verdict in verdicts), vocabulary(setting)
+        ending = _ending(graph, end, _identified_names(graph, chains))
         content = replace(content, ending=ending if sound and _is_equality(last) else None)
         # If a step fails, its verdict already says so, and an ending that looks right adds nothing.
         if (
@@ -81,9 +83,28 @@ def check_derivation(
     return Outcome(tuple(verdicts), content, setting)
 
 
-def _ending(graph: Graph, formula: Formula) -> Ending:
+def _ending(graph: Graph, formula: Formula, settled: Container[str] = ()) -> Ending:
+    """The names in `settled` stand for quantities that are known to be identified."""
+
+    def shown(part: Formula) -> Formula:
+        return (
+            Number(Fraction(1))
+            if isinstance(part, Named) and part.name in settled
+            else map_parts(part, shown)
+        )
+
+    formula = shown(formula) if settled else formula
     actions = dict.fromkeys(name for term in terms(formula) for name in names(term.actions))
     return Ending(tuple(actions), tuple(name for name in variables(formula) if name in graph.latent))
+
+
+def _identified_names(graph: Graph, chains: Sequence[CheckedChain]) -> set[str]:
+    settled: set[str] = set()
+    for each in chains:
+        end = each.steps[-1].step.right if each.chain.name and each.steps and _is_equality(each) else None
+        if end and not isinstance(end, Unreadable) and _ending(graph, end, settled) == Ending((), ()):
+            settled.add(str(each.chain.name))
+    return settled
 
 
 def _is_equality(chain: CheckedChain) -> bool:

@@ -32,9 +32,11 @@ def identify_text(graph: Graph, text: str, macros: Macros = NO_MACROS) -> Outcom
     verdict = _verdict(graph, query, answer).at(place)
     if isinstance(answer, Hedge):
         return Outcome((verdict,), CheckedDerivation((), conclusion=verdict), graph)
-    *parts, main = answer.theorems
-    chains = [_chain(theorem, place, f"Q_{number}") for number, theorem in enumerate(parts, 1)]
-    content = CheckedDerivation((*chains, _chain(main, place)), ending=Ending((), ()), conclusion=verdict)
+    chains = (
+        *(_chain(each, place, name) for name, each in answer.parts.items()),
+        _chain(answer.theorem, place),
+    )
+    content = CheckedDerivation(chains, ending=Ending((), ()), conclusion=verdict)
     return Outcome((verdict,), content, graph)
 
 

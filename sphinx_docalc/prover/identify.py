@@ -3,15 +3,18 @@
 This is IDC (Shpitser and Pearl, 2006), arranged so that it writes down its own proof.
 """
 
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 
 from sphinx_docalc.errors import InvalidInput, WorkLimit
 from sphinx_docalc.graphs.graph import Graph, Nodes
 from sphinx_docalc.graphs.projection import project
-from sphinx_docalc.kernel.formula import Formula, Probability, Symbol, free_symbols, variables
+from sphinx_docalc.kernel.formula import Formula, Named, Probability, Value, free_symbols, variables
 from sphinx_docalc.kernel.hedge import Hedge, is_hedge
-from sphinx_docalc.kernel.meaning import require_meaning
+from sphinx_docalc.kernel.meaning import require_meaning, roles
+from sphinx_docalc.kernel.moves import Proof
 from sphinx_docalc.kernel.proof import Theorem, replay
 from sphinx_docalc.kernel.rules import names
 from sphinx_docalc.prover.lines import Lines, Pending, Scope, required_uses
@@ -22,23 +25,25 @@ from sphinx_docalc.prover.tian import fewest, in_order, is_identifiable, small_h
 # Past this many terms, parts that repeat become lemmas.
 TERMS_IN_ONE_CHAIN = 80
 MAX_WRITTEN_TERMS = 400
+# Leaving variables out only shortens a formula, so in a vast graph it may stop early.
+_PRUNING_TRIES = 120
 
 
 @dataclass(frozen=True)
 class Identification:
-    """The last theorem is about the query, and the others give the terms in it that have actions."""
+    """`theorem` is about the query. It may end in the names of `parts`, each of which uses earlier ones.
 
-    theorems: tuple[Theorem, ...]
+    `formula` has them written out, and is None if that would be too long.
+    """
+
+    parts: Mapping[str, Theorem]
+    theorem: Theorem
     formula: Formula | None
     arbitrary: Nodes
 
 
 def observed_part(graph: Graph) -> Graph:
     return project(graph, (node for node in graph.nodes if node not in graph.latent))
-
-
-def find_hedge(graph: Graph, query: Probability) -> Hedge | None:
-    return _Problem(graph, query).hedge
 
 
 def identify(graph: Graph, query: Probability) -> Identification | Hedge:
@@ -73,25 +78,25 @@ class _Problem:
     def identification(self) -> Identification:
         rewriter, first, plan, shared = self._plan(self.rewriter.smallest(self.query))
         values = values_of(self.query)
-        scope = Scope(
-            {n: v for n, v in values.items() if n in rewriter.graph.bits}, frozenset(values.values())
+        in_reach = {name: value for name, value in values.items() if name in rewriter.graph.bits}
+
+        def start(taken: frozenset[Value] | None) -> Pending:
+            return Pending(
+                self.query, required_uses(self.rewriter, self.query, first), plan, Scope(in_reach, taken)
+            )
+
+        size = plan.size if plan and shared else 1
+        whole = (
+            self._in_full(rewriter, start(frozenset(values.values()))) if size <= MAX_WRITTEN_TERMS else None
         )
-
-        def from_query(*, in_full: bool) -> Theorem:
-            uses = required_uses(self.rewriter, self.query, first)
-            return self._proved(Lines(rewriter, Pending(self.query, uses, plan, scope)), in_full=in_full)
-
-        size = plan.size if plan else 1
-        distinct = sum(len(each.factors) for each in shared)
-        whole = from_query(in_full=True) if size <= MAX_WRITTEN_TERMS or not shared else None
-        if whole and (size <= max(TERMS_IN_ONE_CHAIN, 3 * distinct) or not shared):
-            theorems = [whole]
+        if whole and size <= max(TERMS_IN_ONE_CHAIN, 3 * sum(len(each.factors) for each in shared)):
+            parts, theorem = dict[str, Theorem](), whole
         else:
-            theorems = [*(self._lemma(rewriter, each) for each in shared), from_query(in_full=False)]
+            parts, theorem = self._in_parts(rewriter, start(None))
         mattering = self.graph.names(self.essence.outcomes | self.essence.given)
-        free = names(free_symbols((whole or theorems[-1]).proof.end))
+        free = names(free_symbols((whole or theorem).proof.end))
         arbitrary = tuple(name for name in free if name not in mattering)
-        return Identification(tuple(theorems), whole.proof.end if whole else None, arbitrary)
+        return Identification(parts, theorem, whole.proof.end if whole else None, arbitrary)
 
     def _plan(self, smallest: Probability) -> tuple[Rewriter, Probability, Expansion | None, list[Expansion]]:
         """The graph to work in, the term to start from, its expansion, and that one's parts."""
@@ -114,10 +119,12 @@ class _Problem:
         optional = sorted(
             (node for node, _ in in_order(graph, ~needed)), key=lambda node: bool(node & mediators)
         )
-        smallest = graph
+        smallest, tries = graph, count()
 
         def suffices(kept: int) -> bool:
             nonlocal smallest
+            if next(tries) >= _PRUNING_TRIES:
+                return False
             smaller = project(smallest, graph.names(kept))
             if enough := is_identifiable(smaller, Rewriter(smaller).shape(term)):
                 smallest = smaller
@@ -126,17 +133,37 @@ class _Problem:
         fewest(needed, optional, suffices)
         return smallest
 
-    def _lemma(self, rewriter: Rewriter, expansion: Expansion) -> Theorem:
-        generic = {name: Symbol(name) for name in rewriter.graph.names(expansion.free)}
-        scope = Scope(dict(generic), frozenset(generic.values()))
-        start = Pending(rewriter.term(expansion.term, generic), [], expansion, scope)
-        return self._proved(Lines(rewriter, start), in_full=False)
-
-    def _proved(self, lines: Lines, *, in_full: bool) -> Theorem:
-        lines.write(in_full=in_full)
+    def _in_full(self, rewriter: Rewriter, start: Pending) -> Theorem:
+        lines = Lines(rewriter, start)
+        lines.write_in_full()
         untidy = lines.proof
-        if in_full:
-            lines.tidy()
-        if theorem := replay(self.whole, lines.proof) or replay(self.whole, untidy):
-            return theorem
+        lines.tidy()
+        return self._replayed(lines.proof, untidy)
+
+    def _in_parts(self, rewriter: Rewriter, start: Pending) -> tuple[dict[str, Theorem], Theorem]:
+        parts: dict[str, Theorem] = {}
+        named: dict[Hashable, Named] = {}
+        letters = "Q"
+        while any(name.upper().startswith(letters) for name in (*self.whole.nodes, *self.whole.sets)):
+            letters += "Q"
+
+        def proved(pending: Pending) -> Theorem:
+            lines = Lines(rewriter, pending)
+            lines.write_with_parts(name_of)
+            return self._replayed(lines.proof)
+
+        def name_of(pending: Pending) -> Named:
+            term = pending.term
+            if (key := tuple(map(frozenset, roles(term)))) not in named:
+                theorem = proved(Pending(term, [], pending.expansion, Scope(values_of(term), None)))
+                named[key] = Named(f"{letters}_{len(parts) + 1}", term)
+                parts[named[key].name] = theorem
+            return named[key]
+
+        return parts, proved(start)
+
+    def _replayed(self, *proofs: Proof) -> Theorem:
+        for proof in proofs:
+            if theorem := replay(self.whole, proof):
+                return theorem
         raise WorkLimit("the kernel didn't accept the derivation that was found")

@@ -1,10 +1,11 @@
 """Writing a plan down as the lines of a proof, one rule a line, on all terms at once."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from sphinx_docalc.errors import WorkLimit
-from sphinx_docalc.kernel.formula import Formula, Probability, Value, terms
+from sphinx_docalc.kernel.formula import Formula, Probability, Symbol, Value, terms
 from sphinx_docalc.kernel.moves import Algebra, Link, Proof, RuleUse
 from sphinx_docalc.kernel.substitution import fresh_symbol
 from sphinx_docalc.prover.monomials import product, ratio, summed
@@ -15,14 +16,21 @@ from sphinx_docalc.prover.tidying import tidied
 
 @dataclass(frozen=True)
 class Scope:
-    """The value of each variable at some place in a formula, and the symbols in reach there."""
+    """The value of each variable at some place in a formula, and the symbols in reach there.
+
+    Without `taken`, an inner symbol may hide an outer one, so that like parts are written alike.
+    """
 
     values: dict[str, Value]
-    taken: frozenset[Value]
+    taken: frozenset[Value] | None
+
+    def symbols_for(self, variables: list[str]) -> list[Symbol]:
+        return [fresh_symbol(variable, self.taken or ()) for variable in variables]
 
     def extended(self, variables: list[str]) -> "Scope":
-        new = {variable: fresh_symbol(variable, self.taken) for variable in variables}
-        return Scope(self.values | new, self.taken.union(new.values()))
+        new = self.symbols_for(variables)
+        taken = None if self.taken is None else self.taken.union(new)
+        return Scope(self.values | dict(zip(variables, new, strict=True)), taken)
 
 
 @dataclass
@@ -46,14 +54,22 @@ class Lines:
     def proof(self) -> Proof:
         return Proof(self._start, tuple(self._links) or (Link(self._start, Algebra()),))
 
-    def write(self, *, in_full: bool) -> None:
-        """Unless `in_full`, only the first term is expanded, and its parts are left to lemmas."""
+    def write_in_full(self) -> None:
         self._apply_rules()
         while any(each.expansion for each in self._pending):
             self._expand()
             self._apply_rules()
-            if not in_full:
-                return
+
+    def write_with_parts(self, name: Callable[[Pending], Formula]) -> None:
+        """Expand the first term only, and put a name for each term that still has an action."""
+        self._apply_rules()
+        self._expand()
+        self._apply_rules()
+        self._rewrite([name(each) if each.expansion else each.term for each in self._pending])
+
+    def _rewrite(self, formulas: list[Formula]) -> None:
+        if (line := with_terms(self.proof.end, formulas)) != self.proof.end:
+            self._links.append(Link(line, Algebra()))
 
     def tidy(self) -> None:
         """Merging terms can make a condition needless, and dropping one can allow a merge."""
@@ -90,8 +106,7 @@ class Lines:
                     self._chained(part, scope) for part in (each.expansion.upper, each.expansion.lower)
                 )
                 formulas.append(ratio([upper], [lower] if each.expansion.lower.factors else []))
-        if (line := with_terms(self.proof.end, formulas)) != self.proof.end:
-            self._links.append(Link(line, Algebra()))
+        self._rewrite(formulas)
 
     def _chained(self, chained: Chained, outer: Scope) -> Formula:
         rewriter, graph = self._rewriter, self._rewriter.graph
@@ -104,7 +119,7 @@ class Lines:
             self._pending.append(
                 Pending(source, required_uses(rewriter, source, target), factor.expansion, scope)
             )
-        return summed([fresh_symbol(name, outer.taken) for name in bound], product(factors))
+        return summed(outer.symbols_for(bound), product(factors))
 
 
 def required_uses(rewriter: Rewriter, source: Probability, target: Probability) -> list[RuleUse]:

@@ -5,10 +5,14 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
+from sphinx_docalc.errors import WorkLimit
 from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.graphs.masks import spread
 from sphinx_docalc.prover.shapes import Calculus, Shape
 from sphinx_docalc.prover.tian import enclosing_sets, fewest, in_order, relevant
+
+MAX_TERMS = 10_000
+MAX_NESTED_DISTRICTS = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +84,7 @@ class Planner:
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
         self._calculus = Calculus(graph.masks)
+        self._terms = 0
         self.expansions: dict[Shape, Expansion] = {}
 
     def plan(self, query: Shape) -> Expansion:
@@ -104,6 +109,10 @@ class Planner:
         district = spread(masks.spouses, node, enter=so_far)
         blanket = (district | masks.parents[district]) & ~node
         around, _ = enclosing_sets(graph, district)
+        self._terms += 1
+        if self._terms > MAX_TERMS or len(around) > MAX_NESTED_DISTRICTS:
+            limits = f"{MAX_TERMS:,} terms, in ratios nested {MAX_NESTED_DISTRICTS} deep"
+            raise WorkLimit(f"the effect is identifiable, but a derivation may have at most {limits}")
         if inherited is not None and len(around) > 1:
             # Staying inside the sets of the term above keeps the number of parts polynomial.
             earlier = next(mask for each, mask in in_order(graph, -1) if each == node)

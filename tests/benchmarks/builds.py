@@ -50,9 +50,8 @@ def run(rng):
         compare("40 pages, one edited", edits)
         vast = [*map(cold, large)]
         compare("400 pages, cold", [vast])
-        print(
-            f"\n400 pages take {vast[0].seconds / ours:.1f} times as long as 40, in {vast[0].megabytes:.0f} MB.\n"
-        )
+        growth, memory = vast[0].seconds / ours, vast[0].megabytes
+        print(f"\n400 pages take {growth:.1f} times as long as 40, in {memory:.0f} MB.\n")
         header("docalc, 40 pages", "First run", "Second run")
         cache, notes = Path(scratch, "cache"), small[0]
         for arguments in (["check", notes], ["check", notes / "lecture001.md"], ["build", notes]):

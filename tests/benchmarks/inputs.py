@@ -14,5 +14,5 @@ def sparse_graph(rng, size):
 def nested_napkins(size):
     """Written out, the formula for the effect of X on Y grows exponentially with `size`."""
     chain = [f"V{index}" for index in range(size - 2)] + ["X", "Y"]
-    arcs = (f"{chain[at]} <-> {other}" for at in range(0, size - 2, 2) for other in (chain[at + 2], "Y"))
+    arcs = (f"{chain[at]} <-> {other}" for at in range(0, size - 2, 2) for other in chain[at + 2 : at + 4])
     return "; ".join([" -> ".join(chain), *arcs])

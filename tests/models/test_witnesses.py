@@ -4,12 +4,13 @@ import random
 
 import pytest
 
+from sphinx_docalc.kernel.hedge import Hedge
 from sphinx_docalc.models.witness import find_witnesses
 from sphinx_docalc.notation.formulas import read_formula
 from sphinx_docalc.notation.graph_text import read_graph
 from sphinx_docalc.notation.model_printer import model_source
 from sphinx_docalc.notation.model_text import read_model
-from sphinx_docalc.prover.identify import find_hedge
+from sphinx_docalc.prover.identify import identify
 from sphinx_docalc.report.verdicts import message
 from tests.models.brute_force import ListedModel
 from tests.models.notes import on_graph
@@ -18,7 +19,7 @@ from tests.random_steps import random_term, term
 
 
 def confirm(graph, query):
-    found = find_witnesses(graph, query, find_hedge(graph, query))
+    found = find_witnesses(graph, query, identify(graph, query))
     sources = [model_source(model) for model in (found.first, found.second)]
     assert [*map(read_model, sources)] == [found.first, found.second]
     first, second = map(ListedModel, sources)
@@ -38,7 +39,7 @@ def test_random_hedges_have_witnesses(seed, conditional):
         graph = random_graph(rng, rng.randint(3, 6), directed=0.5, bidirected=0.3)
         query = random_term(rng, graph, constants=0.1)
         query = query if conditional else term(query.outcomes, query.actions)
-        if bool(query.conditions) == conditional and find_hedge(graph, query):
+        if bool(query.conditions) == conditional and isinstance(identify(graph, query), Hedge):
             break
     confirm(graph, query)
 

@@ -1,0 +1,69 @@
+from pathlib import Path
+
+import pytest
+
+from tests.blocks import assert_as_marked, block, on_graph, results
+
+CONFOUNDED = "Z -> X -> Y; Z -> Y"
+
+
+def test_what_a_step_may_rest_on():
+    assert_as_marked(Path(__file__).with_name("steps.md").read_text("utf-8"))
+
+
+@pytest.mark.parametrize(
+    ("graph", "step", "told"),
+    [
+        (
+            CONFOUNDED,
+            "P(y | do(x)) = P(y | x) by rule 2",
+            ["Y _||_ X in G[under X]", "Y <- Z -> X", "Bernoulli"],
+        ),
+        (CONFOUNDED, "P(y | do(x)) = P(y)", ["a right formula is P(y | do(x)) = sum_z P(y | x, z) P(z)"]),
+        ("X -> Y; X <-> Y", "P(y | do(x)) = P(y | x)", ["can't be identified"]),
+        (CONFOUNDED, "P(z | do(x)) = P(z) by rule 2", ["“by rule 3” would justify it"]),
+        ("Z -> W; Z <-> Y", "P(y | do(z), w) = P(y | w) by rule 3", ["The arrows into Z stay"]),
+        ("X -> Z -> Y", "P(y | do(x)) = sum_z P(y | x, z) P(z)", ["back-door criterion", "descendant"]),
+        ("X -> C <- Y; C -> D", "P(y | x, d) = P(y | d) by rule 1", ["collider", "D"]),
+    ],
+)
+def test_a_failure_teaches(graph, step, told):
+    (result,) = on_graph(graph, step)
+    assert not result.verified
+    assert [words for words in told if words not in result.message] == []
+
+
+def test_an_assumption_passes_to_all_that_uses_its_result():
+    found = results(
+        block("graph", CONFOUNDED)
+        + block(
+            "derivation", "assume P(y | do(x)) = P(y | x)\nP(y | do(x)) = P(y | x) by assumption", "first"
+        )
+        + block("derivation", "E[Y | do(x)] = E[Y | x] by lemma first", "second")
+        + block(
+            "derivation", "2 E[Y | do(x)] = 2 E[Y | x] by lemma second\n2 P(z) E[Y | do(x)] = 2 P(z) E[Y | x]"
+        )
+        + block("derivation", "P(z | do(x)) = P(z)")
+    )
+    assert all(result.verified for result in found)
+    assert ["resting on P(y | do(x)) = P(y | x)" in result.message for result in found] == [True] * 4 + [
+        False
+    ]
+
+
+def test_a_doubtful_divisor_is_named_once():
+    (result,) = on_graph(CONFOUNDED, "(P(y | do(x), z) - P(y)) / (P(y | x, z) - P(y)) = 1")
+    assert result.message.endswith("where P(y | x, z) - P(y) isn't zero")
+
+
+@pytest.mark.parametrize(
+    ("body", "status"),
+    [
+        ("P(y | do(x)) = P(y | x)", "verified"),
+        ("P(z | do(x)) = P(z) by rule 2", "verified"),
+        ("P(z | do(x)) = P(z)", "false"),
+        ("P(y | do(x)) = P(y | x) = P(q)", "invalid"),
+    ],
+)
+def test_a_flawed_block_has_one_result(body, status):
+    assert [result.status for result in on_graph(CONFOUNDED, body, flawed=True)] == [status]
