@@ -151,7 +151,8 @@ class Algebraist:
             common = self.multiply([common, more])
         if len(terms) < 2:
             return self.multiply([common, *(terms or [ZERO])])
-        lead = min(terms, key=lambda term: self.sort_key(term.powers)).number
+        # One term is scaled to 1. Its number picks it if it can, since slots may yet be renamed.
+        lead = min(terms, key=lambda term: (abs(term.number), self.sort_key(term.powers))).number
         scaled = frozenset(Form(term.number / lead, term.powers) for term in terms)
         atom = Added(scaled, *_extent([atom for term in terms for atom, _ in term.powers]))
         return self.multiply([common, Form(lead), single(atom)])
