@@ -7,7 +7,7 @@ from sphinx_docalc.notation.events import EventReader
 from sphinx_docalc.notation.signs import SUM
 from sphinx_docalc.notation.symbols import Written, misplaced_accent, read_run, read_symbol, starts_symbol
 from sphinx_docalc.notation.tokens import DEPTH_CHANGE, OPENERS, Kind, Token, spelled
-from sphinx_docalc.notation.tree import Doing, Entry, Given
+from sphinx_docalc.notation.tree import Entry, Given, entries_set
 
 # Words that books use for all the values of a variable.
 _DOMAINS = frozenset(("dom", "val", "values", "range", "supp", "d", "ω"))
@@ -40,12 +40,14 @@ class BinderReader:
 
     def of_probability(self) -> tuple[Entry, ...]:
         cursor = self._cursor
-        if not cursor.skip("{"):
-            return tuple(map(Entry, self._symbols()))
-        given = self._events.given()
-        cursor.expect("}", "a comma or }")
-        entries = (entry for each in given for entry in (each.entries if isinstance(each, Doing) else [each]))
-        return self._events.factual(tuple(entries))
+        place, braced = cursor.token.place, cursor.skip("{")
+        entries = entries_set(self._events.given()) if braced else tuple(map(Entry, self._symbols()))
+        if (braced and cursor.text == "|") or not all(entry.subject.meaning for entry in entries):
+            advice = "drop it, or write what is set as P(y | do(x))"
+            raise InvalidInput(f"a subscript on P lists the variables that are set; {advice}", place)
+        if braced:
+            cursor.expect("}", "a comma or }")
+        return self._events.factual(entries)
 
     def of_expectation(self) -> tuple[tuple[Entry, ...], Given]:
         """`E_z`, `E_{z | x}`, `E_{P(z | x)}` or `E_{z ~ P(z | x)}`."""
@@ -81,6 +83,8 @@ class BinderReader:
         cursor = self._cursor
         closer = OPENERS[cursor.take().text] if cursor.text in ("{", "(") else None
         found: list[Entry] = []
+        if closer and not self._names.find(cursor.text):
+            cursor.skip_word(("∀", "all"))
         while True:
             if not starts_symbol(cursor) and cursor.text:
                 raise _no_limits(sign)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.kernel.moves import Criterion, Rule
@@ -17,16 +18,17 @@ def _words(pattern: str) -> re.Pattern[str]:
 _NAME = r"""[`'"]?\w(?:[\w.'-]*\w)?[`'"]?"""
 _AND = r" ?(?:, ?and|, ?then|and then|and|then|or|[,&+/]) ?"
 _LEMMAS = _words(rf"lemma(?P<plural>s|ta)? (?!above\b|below\b)(?P<names>{_NAME}(?:{_AND}(?!lemma){_NAME})*)")
-_NUMERAL = r"(?:\d+(?![.\d]\d)|iv|i{1,3}|one|two|three|four)\b"
+_NUMERAL = r"(?:\d+(?![.\d]\d)[ab]?|iv|i{1,3}|one|two|three|four|five)\b"
 _ORDINAL = r"(?:\d+(?:st|nd|rd|th)|first|second|third|fourth)"
 _NUMBERS = {
     **dict.fromkeys(("i", "one", "first"), 1),
     **dict.fromkeys(("ii", "two", "second"), 2),
     **dict.fromkeys(("iii", "three", "third"), 3),
     **dict.fromkeys(("iv", "four", "fourth"), 4),
+    "five": 5,
 }
 _RULES = _words(
-    rf"rules?[ _-]?(?:#|no\. ?)?(?:\({_NUMERAL}\)|{_NUMERAL})"
+    rf"rules?[ _~-]?(?:# ?|no\. ?|number )?(?:\({_NUMERAL}\)|{_NUMERAL})"
     rf"(?:(?:{_AND}| ?- ?| to | )(?:\d|two|three|ii+)\b(?!\.\d| times))*"
     rf"|{_ORDINAL}(?:{_AND}(?:the )?{_ORDINAL})* (?:do[- ]calculus )?rules?"
     r"|(?P<short>(?-i:R)[_.]?\d)"
@@ -55,6 +57,11 @@ _CRITERIA = {
     )
     for criterion in Criterion
 }
+# "Z blocks the back door" and "this is the back-door formula" cite no criterion.
+_MENTION = _words(
+    r"(?:block\w*|clos\w+|open|no|is|gives?|gets?|obtains?|yields?|called|derive|prove)"
+    r"(?: just| exactly| us)?(?: the| an?| all| every| any| pearl's)? (?:back|front)[- ]?door"
+)
 _ASSUMPTION = _words(r"assum(?:ptions?|ed)")
 _SUBSTITUTION = _words(
     r"substitut\w+|plug\w*|combin\w+|above|earlier|previous|eq(?:uation|n)?s?|\(\d[\d.]*\)"
@@ -76,15 +83,22 @@ class Cited:
     says_more: bool
 
 
+@lru_cache(maxsize=1024)
+def is_citation(words: str) -> bool:
+    """Whether these words, all together, cite something that is built in."""
+    built_in = (*_CRITERIA.values(), _GRAPH, _CALCULUS, _PROBABILITY, _ASSUMPTION, _RULES, *_RULES_BY_NAME)
+    return any(each.fullmatch(words) for each in built_in)
+
+
 def read_citation(words: str, context: Context) -> Cited:
     text = _Words(words)
     whole = re.fullmatch(rf"(?:(?i:by|from|using) )?(?:the )?({_NAME})[.,]?", words)
     name = whole[1].strip("`'\"") if whole else ""
-    built_in = (*_CRITERIA.values(), _GRAPH, _CALCULUS, _PROBABILITY, _ASSUMPTION, _RULES, *_RULES_BY_NAME)
-    if name and not any(each.fullmatch(name) for each in built_in) and context.is_lemma(name):
+    if name and not is_citation(name) and context.is_lemma(name):
         return Cited(Citation(lemmas=(name,)), False, False)
 
     lemmas = tuple(dict.fromkeys(text.lemmas(context)))
+    text.hide(_MENTION)
     graph, probability = text.take(_GRAPH), text.take(_PROBABILITY)
     rules = {*text.rules(context), *(r for p, named in _RULES_BY_NAME.items() if text.take(p) for r in named)}
     criteria = frozenset(criterion for criterion, pattern in _CRITERIA.items() if text.take(pattern))
@@ -107,6 +121,10 @@ class _Words:
     def take(self, pattern: re.Pattern[str]) -> bool:
         self.rest, count = pattern.subn("·", self.rest)
         return bool(count)
+
+    def hide(self, pattern: re.Pattern[str]) -> None:
+        """It stays among the author's words, but cites nothing."""
+        self.rest = pattern.sub("words", self.rest)
 
     def lemmas(self, context: Context) -> Iterator[str]:
         while found := _LEMMAS.search(self.rest):

@@ -8,17 +8,28 @@ from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.kernel.formula import Probability
 from sphinx_docalc.notation.claim_syntax import Claim, FormulaClaim, Identifiable, SameDistribution
 from sphinx_docalc.notation.context import Context, no_lemma
-from sphinx_docalc.notation.derivations import read_chains, unreadable
+from sphinx_docalc.notation.cursor import Cursor
+from sphinx_docalc.notation.derivations import read_chains
 from sphinx_docalc.notation.formulas import formula_of
-from sphinx_docalc.notation.graph_claims import is_graph_claim, keyword_of, read_graph_claim, unknown_claim
+from sphinx_docalc.notation.graph_claims import (
+    is_claim_keyword,
+    is_graph_claim,
+    keyword_of,
+    read_graph_claim,
+    unknown_claim,
+)
 from sphinx_docalc.notation.macros import NO_MACROS, Macros
+from sphinx_docalc.notation.numbering import without_list_item
+from sphinx_docalc.notation.prose import GROUNDS, Prose
 from sphinx_docalc.notation.rows import read_rows, without_punctuation
 from sphinx_docalc.notation.scopes import Scope
-from sphinx_docalc.notation.signs import OPERATORS, RELATIONS
+from sphinx_docalc.notation.signs import OPERATORS, RELATIONS, SEPARATIONS
 from sphinx_docalc.notation.syntax import Unreadable
-from sphinx_docalc.notation.tokens import Token, Tokens, closer_of, spelled, text_at
+from sphinx_docalc.notation.tokens import Kind, Token, Tokens, closer_of, outside_brackets, spelled, text_at
 
+_LONGEST_KEYWORD = 6
 _GOES_ON = frozenset((*RELATIONS, *OPERATORS, "->", "<-", "<->"))
+_EXAMPLES = "Y _||_ X | Z, backdoor(X, Y | Z), blocked(X <- Z -> Y | Z) or P(y | do(x)) = P(y | x)"
 _NO_GRAPH = "no graph is in reach; put a do:graph or do:use above this claim, or give :graph:"
 
 
@@ -32,12 +43,14 @@ def read_claims(
 ) -> tuple[tuple[Place, Claim | Unreadable], ...]:
     context = Context(graph, in_model=in_model, is_lemma=is_lemma) if graph else None
     found: list[tuple[Place, Claim | Unreadable]] = []
+    lines = text.split("\n")
     for rows in _statements(read_rows(text, macros)):
         place = rows[0][0].place
         try:
             found += [(place, claim) for claim in _claims(rows, context)]
         except InvalidInput as error:
-            found.append((place, unreadable(error, [token for row in rows for token in row])))
+            typed = " ".join(line.strip() for line in lines[place.row : rows[-1][-1].row + 1])
+            found.append((place, Unreadable(error.message, error.place or place, typed)))
     return tuple(found)
 
 
@@ -61,13 +74,14 @@ def without_not(tokens: Tokens) -> tuple[Tokens, bool]:
 
 
 def _claims(rows: list[list[Token]], context: Context | None) -> list[Claim]:
-    first, denied = without_not(rows[0])
+    first, denied = without_not(without_list_item(rows[0], context.names) if context else rows[0])
     tokens = without_punctuation([*first, *(token for row in rows[1:] for token in row)])
     keyword, opener = keyword_of(tokens)
     if keyword == "samedistribution":
         return [replace(_same_distribution(tokens, opener), denied=denied)]
     if context is None:
         raise InvalidInput(_NO_GRAPH)
+    _require_one_claim(tokens, context)
     if keyword == "identifiable":
         query = formula_of(_argument(tokens, opener), context, Scope(context))
         if not isinstance(query, Probability):
@@ -76,14 +90,33 @@ def _claims(rows: list[list[Token]], context: Context | None) -> list[Claim]:
     if is_graph_claim(tokens, context):
         claim = read_graph_claim(tokens, context)
         return [replace(claim, denied=claim.denied != denied)]
-    if not context.has_term(tokens) and not any(each.text in RELATIONS for each in tokens[:2]) and keyword:
+    commands = (at for at, token in enumerate(tokens) if token.kind is Kind.COMMAND)
+    if not context.has_term(tokens) and (unknown := next(commands, None)):
+        raise Cursor(tokens, unknown).unexpected("a claim")
+    if keyword and not context.has_term(tokens):
         raise unknown_claim(tokens, keyword)
+    if not any(token.text in RELATIONS for token in tokens):
+        raise InvalidInput(f"this is no claim that can be checked; write one such as {_EXAMPLES}")
     derivation = read_chains([first, *rows[1:]], context)
     if derivation.assumptions:
         raise InvalidInput("assume belongs in a do:derivation")
     if not derivation.chains or (denied and len(derivation.chains) > 1):
-        raise InvalidInput("write one claim on this line, such as Y _||_ X | Z or a = b")
+        raise InvalidInput(f"write one claim on this line, such as {_EXAMPLES}")
     return [FormulaClaim(chain, denied) for chain in derivation.chains]
+
+
+def _require_one_claim(tokens: Tokens, context: Context) -> None:
+    """After an equation, a second claim would pass for a comment."""
+    prose, has_claimed = Prose(tokens, context), False
+    for at in outside_brackets(tokens):
+        text = tokens[at].text.lower()
+        if text in ("by", ":", *GROUNDS):
+            return
+        has_claimed |= text in RELATIONS or text in SEPARATIONS
+        if has_claimed and text in ("and", "but", "or", ",", ";"):
+            ahead = tokens[at + 1 : at + _LONGEST_KEYWORD]
+            if prose.starts_separation(at + 1) or is_claim_keyword(keyword_of(ahead)[0]):
+                raise InvalidInput("write each claim on a line of its own", tokens[at].place)
 
 
 def _argument(tokens: Tokens, opener: int) -> Tokens:

@@ -6,7 +6,7 @@ from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.kernel.formula import Named
 from sphinx_docalc.notation.names import names_in
 from sphinx_docalc.notation.signs import FRACTION, INTEGRAL, SUM
-from sphinx_docalc.notation.tokens import OPENERS, Kind, Tokens, text_at
+from sphinx_docalc.notation.tokens import OPENERS, Tokens, text_at
 
 PROBABILITY = frozenset(("P", "p", "Pr", "pr", "Prob", "prob"))
 SUM_WORDS = frozenset((SUM, "sum", "Sum", "SUM"))
@@ -24,14 +24,19 @@ class Context:
         self.names = names_in(graph)
         # The names that earlier chains gave to their quantities, by their tokens.
         self.quantities: dict[tuple[str, ...], Named | None] = {}
+        self._lengths: dict[str, set[int]] = {}
+
+    def define(self, name: Tokens, quantity: Named | None) -> None:
+        """`None` stands for a formula that can't be read."""
+        self.quantities[tuple(token.text for token in name)] = quantity
+        self._lengths.setdefault(name[0].text, set()).add(len(name))
 
     def quantity_at(self, tokens: Tokens, at: int) -> tuple[str, ...] | None:
-        found = (
-            name
-            for name in self.quantities
-            if name[0] == tokens[at].text and name == tuple(each.text for each in tokens[at : at + len(name)])
-        )
-        return max(found, key=len, default=None)
+        """The longest name that starts here."""
+        for length in sorted(self._lengths.get(tokens[at].text, ()), reverse=True):
+            if (name := tuple(token.text for token in tokens[at : at + length])) in self.quantities:
+                return name
+        return None
 
     def is_call(self, tokens: Tokens, at: int) -> bool:
         """Whether a probability or an expectation starts here. `P` and `E` can be nodes too."""
@@ -49,12 +54,14 @@ class Context:
         text = tokens[at].text
         return text == SUM or (text in SUM_WORDS and text_at(tokens, at + 1) == "_")
 
-    def has_term(self, tokens: Tokens) -> bool:
-        """Whether there is a probability, or something that stands for one, among the tokens."""
-        return any(
-            self.is_call(tokens, at) or (token.kind is Kind.WORD and self.quantity_at(tokens, at))
-            for at, token in enumerate(tokens)
+    def is_term(self, tokens: Tokens, at: int) -> bool:
+        """Whether a probability starts here, or something that stands for one."""
+        return self.is_call(tokens, at) or (
+            tokens[at].text in self._lengths and bool(self.quantity_at(tokens, at))
         )
+
+    def has_term(self, tokens: Tokens) -> bool:
+        return any(self.is_term(tokens, at) for at in range(len(tokens)))
 
     def starts_formula(self, tokens: Tokens, at: int) -> bool:
         return tokens[at].text in (FRACTION, INTEGRAL) or self.is_call(tokens, at) or self.is_sum(tokens, at)

@@ -4,7 +4,9 @@ from collections.abc import Container
 
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.notation.signs import ADVICE
-from sphinx_docalc.notation.tokens import Gap, Kind, Token, Tokens
+from sphinx_docalc.notation.tokens import Gap, Kind, Token, Tokens, quoted
+
+_LONGEST_OPTION = 200
 
 
 class Cursor:
@@ -58,7 +60,7 @@ class Cursor:
         if token.kind is Kind.COMMAND:
             advice = r"if it is a macro, define it with \newcommand in this block, or in the MathJax settings"
             return InvalidInput(f"the command {token.text} is unknown; {advice}", token.place)
-        found = f"found “{token.text}”" if token.text else "the line ends"
+        found = f"found “{quoted([token])}”" if token.text else "the line ends"
         return InvalidInput(f"expected {wanted}, but {found}", token.place)
 
     def split_word(self, at: int) -> None:
@@ -79,7 +81,8 @@ class Cursor:
     def enclosed(self, closer: str) -> list[Token]:
         """What stands between this opener and its closer. Only braces nest, as in TeX."""
         opener, depth = self.take(), 0
-        for end in range(self.at, len(self.tokens)):
+        limit = len(self.tokens) if closer == "}" else min(len(self.tokens), self.at + _LONGEST_OPTION)
+        for end in range(self.at, limit):
             text = self.tokens[end].text
             if text == closer and not depth:
                 inside, self.at = self.tokens[self.at : end], end + 1

@@ -9,9 +9,9 @@ from sphinx_docalc.notation.cursor import Cursor
 from sphinx_docalc.notation.signs import EMPTY_SET, FRACTION, HAT, OVER, RELATIONS
 from sphinx_docalc.notation.symbols import Written, misplaced_accent, read_run, read_symbol, starts_symbol
 from sphinx_docalc.notation.tokens import OPENERS, Kind, spelled
-from sphinx_docalc.notation.tree import Doing, Entry, Given
+from sphinx_docalc.notation.tree import Doing, Entry, Given, entries_set
 
-_COMMAS = (",", ";", "∩")
+_COMMAS = (",", ";", "∩", "and")
 
 
 class EventReader:
@@ -41,6 +41,8 @@ class EventReader:
                 closer = OPENERS[cursor.take().text]
                 found.append(Doing(() if cursor.text == closer else self.factual(self.entries())))
                 cursor.expect(closer, f"a comma or the {closer} that closes do")
+            elif cursor.text in ("do", "set") and not self._names.find(cursor.text):
+                raise InvalidInput("write an action as do(x) or do(X = 1)", cursor.token.place)
             else:
                 for entry in self._run():
                     is_action = entry.subject.accent == HAT
@@ -98,8 +100,7 @@ class EventReader:
                 raise InvalidInput("a counterfactual inside another has no meaning here", cursor.token.place)
             cursor.skip("_") or cursor.skip("^")
             closer, self._in_world = OPENERS[cursor.take().text], True
-            inside = self.given()
-            world = tuple(e for each in inside for e in (each.entries if isinstance(each, Doing) else [each]))
+            world = entries_set(self.given())
             cursor.expect(closer, f"a comma or {closer}")
             self._in_world = False
         elif subject.meaning and cursor.text in ("^", "(") and not cursor.token.gap:

@@ -9,8 +9,8 @@ r"""The one grammar of formulas, on tokens that have had their typesetting taken
 It is read by recursive descent, since a word's role depends on the names in the graph.
 """
 
-import re
 from fractions import Fraction
+from itertools import islice
 
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.kernel.formula import Addition, Formula, Negation, Number, Product, Quotient
@@ -18,7 +18,16 @@ from sphinx_docalc.notation.binders import BinderReader
 from sphinx_docalc.notation.context import PROBABILITY, Context
 from sphinx_docalc.notation.cursor import Cursor
 from sphinx_docalc.notation.events import EventReader
-from sphinx_docalc.notation.signs import FRACTION, INTEGRAL, SEPARATED
+from sphinx_docalc.notation.gluing import unglued
+from sphinx_docalc.notation.numbering import require_plain_factor
+from sphinx_docalc.notation.signs import (
+    FRACTION,
+    INTEGRAL,
+    SEPARATIONS,
+    SPOKEN_FUNCTIONS,
+    SPOKEN_OPERATORS,
+    STATISTICS,
+)
 from sphinx_docalc.notation.symbols import misplaced_accent, read_run, starts_symbol
 from sphinx_docalc.notation.tokens import OPENERS, Kind, Token, Tokens, spelled
 from sphinx_docalc.notation.tree import (
@@ -33,13 +42,13 @@ from sphinx_docalc.notation.tree import (
     Tree,
     free_uses,
     mean_of,
+    subtrees,
 )
 from sphinx_docalc.notation.typesetting import MAX_NESTING, TOO_DEEP
 
-EQUATION_NUMBER = re.compile(r"(?:[1-9]\d*|[A-Z]\.\d+)(?:\.\d+)*[a-z']?")
 _HIGHEST_POWER = 4
-_GLUED_CALL = re.compile(r"(.+?)(?:Pr|P|p|E|do)")
-_MEAN = re.compile(r"(\w)\1(?:Pr|P|p)?")
+_LARGEST_BASE = 40
+_WORDS = SPOKEN_OPERATORS | SPOKEN_FUNCTIONS | STATISTICS
 
 
 def parse(tokens: Tokens, context: Context) -> Tree:
@@ -65,7 +74,7 @@ def _negation(operand: Tree) -> Tree:
 class _Parser:
     def __init__(self, tokens: Tokens, context: Context) -> None:
         self._context = context
-        self._cursor = Cursor(_unglued(tokens, context))
+        self._cursor = Cursor(unglued(tokens, context))
         self._events = EventReader(self._cursor, context)
         self._binders = BinderReader(self._cursor, context, self._events)
         self._depth = self._open_integrals = 0
@@ -74,7 +83,7 @@ class _Parser:
     def whole(self) -> Tree:
         cursor = self._cursor
         tree = self._formula()
-        if cursor.text == SEPARATED:
+        if cursor.text in SEPARATIONS:
             raise InvalidInput(
                 "a separation belongs in a do:claim, or in a reason after by", cursor.token.place
             )
@@ -103,7 +112,7 @@ class _Parser:
             tree = _negation(self._product())
         else:
             factors = self._ratio()
-            while cursor.skip("*") or cursor.skip("."):
+            while cursor.skip_word(("*", ".", "•")):
                 factors += [self._product()] if cursor.text == "-" else self._ratio()
             tree = _product(factors)
         self._depth -= 1
@@ -116,10 +125,9 @@ class _Parser:
 
     def _ratio(self) -> list[Tree]:
         cursor, depth = self._cursor, self._depth
-        first = cursor.at
         factors = self._factor()
         while self._at_factor():
-            self._require_product(first)
+            require_plain_factor(cursor)
             factors += self._factor()
         while cursor.text == "/":
             slash = cursor.take()
@@ -137,32 +145,8 @@ class _Parser:
         cursor = self._cursor
         if self._open_integrals and self._binders.at_differential():
             return False
-        token = cursor.token
-        return token.kind <= Kind.NUMBER or token.text in OPENERS or starts_symbol(cursor) or self._at_sign()
-
-    def _at_sign(self) -> bool:
-        return self._context.starts_formula(self._cursor.tokens, self._cursor.at)
-
-    def _require_product(self, first: int) -> None:
-        """Refuse a number beside a factor where it could as well be an equation's number."""
-        cursor = self._cursor
-        before, token = cursor.peek(-1), cursor.token
-        if token.kind is Kind.NUMBER:
-            is_last = not cursor.peek().text and token.text.isdecimal()
-            doubtful = is_last or (before.kind is Kind.NUMBER and cursor.peek(-2).text != "_")
-            doubtful |= before.text == "x" and cursor.peek(-2).kind is Kind.NUMBER
-        elif self._is_label(cursor.at) and not cursor.peek(3).text:
-            doubtful = bool(token.gap) or self._context.has_term(cursor.tokens[first : cursor.at])
-        else:
-            doubtful = cursor.at == 3 and self._is_label(0) and bool(token.gap)
-            token = cursor.tokens[0]
-        if doubtful:
-            advice = r"write * for a factor, and set an equation number apart with \quad or two spaces"
-            raise InvalidInput(f"it is unclear whether this number is a factor; {advice}", token.place)
-
-    def _is_label(self, at: int) -> bool:
-        texts = [token.text for token in self._cursor.tokens[at : at + 3]]
-        return texts[::2] in (["(", ")"], ["[", "]"]) and bool(EQUATION_NUMBER.fullmatch(texts[1]))
+        is_atom = cursor.token.kind is Kind.NUMBER or cursor.text in OPENERS or starts_symbol(cursor)
+        return is_atom or self._context.starts_formula(cursor.tokens, cursor.at)
 
     def _factor(self) -> list[Tree]:
         cursor, context = self._cursor, self._context
@@ -184,17 +168,21 @@ class _Parser:
             cursor.at += len(name)
             if (quantity := context.quantities[name]) is None:
                 raise InvalidInput(f"{token.text} names a formula above that can't be read", token.place)
-            return [_constant(quantity)]
+            return self._raised(_constant(quantity))
         if not starts_symbol(cursor):
             raise cursor.unexpected("a formula")
         return self._amounts()
 
     def _bracketed(self) -> Tree:
-        opener = self._cursor.take()
+        opener, tree = self._cursor.take(), self._inner_formula()
+        self._close(opener, "an operator")
+        return tree
+
+    def _inner_formula(self) -> Tree:
+        """Inside brackets, a `dz` ends no integral that is outside them."""
         outer, self._open_integrals = self._open_integrals, 0
         tree = self._formula()
         self._open_integrals = outer
-        self._close(opener, "an operator")
         return tree
 
     def _close(self, opener: Token, other: str) -> None:
@@ -218,8 +206,9 @@ class _Parser:
             return [_quotient(_constant(Number(Fraction(1))), base)]
         if written not in map(str, range(2, _HIGHEST_POWER + 1)):
             raise InvalidInput(f"a power can be -1, or from 2 to {_HIGHEST_POWER}", hat.place)
-        if self._depth > 2:
-            raise InvalidInput("write this power as a product", hat.place)
+        # A power is written out, so powers of powers would grow without bound.
+        if next(islice(subtrees(base), _LARGEST_BASE, None), None):
+            raise InvalidInput("this power is too large; give its base a name, or multiply it out", hat.place)
         return [_product([base] * int(written))]
 
     def _star(self) -> bool:
@@ -244,10 +233,7 @@ class _Parser:
         if over and cursor.text not in OPENERS:
             body = self._product()
         else:
-            opener = self._open("E")
-            outer, self._open_integrals = self._open_integrals, 0
-            body = self._formula()
-            self._open_integrals = outer
+            opener, body = self._open("E"), self._inner_formula()
             if cursor.skip("|"):
                 given += self._events.given()
             self._close(opener, "|")
@@ -280,6 +266,8 @@ class _Parser:
     def _amounts(self) -> list[Tree]:
         cursor = self._cursor
         start, is_action = cursor.at, self._events.at_action()
+        if (advice := _WORDS.get(cursor.text.lower())) and not self._context.names.find(cursor.text):
+            raise InvalidInput(f"“{cursor.text}” has no meaning here; {advice}", cursor.token.place)
         *first, last = read_run(cursor, self._context.names, bare_star=False)
         if is_action:
             raise InvalidInput("an action belongs after the | of a probability", last.place)
@@ -287,38 +275,16 @@ class _Parser:
             advice = "write a probability or a density as P(...), and an expectation as E[...]"
             name = spelled(cursor.tokens[start : cursor.at])
             raise InvalidInput(f"{name}{cursor.text}…{OPENERS[cursor.text]} is unknown; {advice}", last.place)
+        if last.name in PROBABILITY and last.meaning is None and cursor.text == "^":
+            advice = "write P(y | do(x)) for an action, or P^* for the target of a transport"
+            raise InvalidInput(f"{last.name}^… has no meaning here; {advice}", last.place)
         if last.accent:
             raise misplaced_accent(last)
-        entry = self._events.with_world(last)
+        # `Y^1` and `Y^a` are how some books write an outcome under an action.
+        is_power = cursor.text == "^" and cursor.peek().text in map(str, range(2, _HIGHEST_POWER + 1))
+        entry = Entry(last) if is_power else self._events.with_world(last)
         if entry.world:
             # Each world has a value of its own.
             number = self._worlds.setdefault(spelled(cursor.tokens[start : cursor.at]), len(self._worlds))
             entry = entry._replace(subject=entry.subject._replace(mark=f"_w{number}"))
-        return [*(Amount(Entry(each)) for each in first), Amount(entry)]
-
-
-def _unglued(tokens: Tokens, context: Context) -> list[Token]:
-    r"""LaTeX needs no space in `\sum_zP(z)`, `yP(y)` or `\sum_yyP(y)`."""
-    found: list[Token] = []
-    for at, token in enumerate(tokens):
-        glued = None
-        if token.kind is Kind.WORD and len(token.text) > 1 and at + 1 < len(tokens):
-            is_call = tokens[at + 1].text in ("(", "[", "^*", "_") and token.text not in PROBABILITY
-            if is_call and not context.names.find(token.text) and not context.quantity_at(tokens, at):
-                glued = _GLUED_CALL.fullmatch(token.text)
-        if (
-            at
-            and tokens[at - 1].text == "_"
-            and _MEAN.fullmatch(token.text)
-            and not context.names.find(token.text)
-        ):
-            first, rest = token.split(1)
-            found += (first, *(rest.split(1) if len(rest.text) > 1 else [rest]))
-            continue
-        if glued and (len(glued[1]) == 1 or context.names.find(glued[1])):
-            underscored = at > 1 and tokens[at - 1].text == "_"
-            if not (underscored and context.names.find(f"{tokens[at - 2].text}_{token.text}")):
-                found += token.split(len(glued[1]))
-                continue
-        found.append(token)
-    return found
+        return [*(Amount(Entry(each)) for each in first), *self._raised(Amount(entry))]

@@ -11,19 +11,20 @@ from sphinx_docalc.graphs.paths import Arrow, Junction, Path
 from sphinx_docalc.notation import claim_syntax as claims
 from sphinx_docalc.notation.context import Context
 from sphinx_docalc.notation.cursor import Cursor
-from sphinx_docalc.notation.prose import SEPARATIONS
 from sphinx_docalc.notation.separations import GraphReader, require_apart
-from sphinx_docalc.notation.signs import EMPTY_SET
-from sphinx_docalc.notation.tokens import Kind, Tokens
+from sphinx_docalc.notation.signs import EMPTY_SET, SEPARATIONS
+from sphinx_docalc.notation.tokens import Kind, Tokens, spelled
 
 _ARROWS = {arrow.value: arrow for arrow in Arrow}
+_SHORT = {"pa": "parents", "ch": "children"}
 
 
 def keyword_of(tokens: Tokens) -> tuple[str, int]:
     """The word before the first bracket, with no case or joining signs, and where that bracket is."""
     for at, token in enumerate(tokens):
         if token.text == "(":
-            return "".join(each.text for each in tokens[:at] if each.kind is Kind.WORD).lower(), at
+            word = "".join(each.text for each in tokens[:at] if each.kind is Kind.WORD).lower()
+            return _SHORT.get(word, word), at
         if token.kind is not Kind.WORD and token.text not in ("_", "-"):
             break
     return "", 0
@@ -34,12 +35,19 @@ def is_graph_claim(tokens: Tokens, context: Context) -> bool:
     return keyword_of(tokens)[0] in _READERS or (sign is not None and not context.has_term(tokens[:sign]))
 
 
+def is_claim_keyword(keyword: str) -> bool:
+    return keyword in _KEYWORDS
+
+
 def unknown_claim(tokens: Tokens, keyword: str) -> InvalidInput:
-    known = {name: name for name in _READERS} | {"minimaladjustments": "minimal_adjustments"}
-    known |= {"identifiable": "identifiable", "samedistribution": "same_distribution"}
-    nearest = get_close_matches(keyword, known, n=1)
-    hint = f"did you mean {known[nearest[0]]}?" if nearest else f"the claims are {', '.join(known.values())}"
-    return InvalidInput(f"there is no claim {keyword}(...); {hint}", tokens[0].place)
+    nearest = get_close_matches(keyword, _KEYWORDS, n=1)
+    hint = (
+        f"did you mean {_KEYWORDS[nearest[0]]}?"
+        if nearest
+        else f"the claims are {', '.join(_KEYWORDS.values())}"
+    )
+    typed = spelled(tokens[: keyword_of(tokens)[1]])
+    return InvalidInput(f"there is no claim {typed}(...); {hint}", tokens[0].place)
 
 
 def read_graph_claim(tokens: Tokens, context: Context) -> claims.GraphClaim:
@@ -228,4 +236,8 @@ _READERS: dict[str, Callable[[_Reader], claims.GraphClaim]] = {
     **{each.value.replace("-", ""): partial(_Reader.meets, criterion=each) for each in claims.SetCriterion},
     "instrument": _Reader.instrument,
     "minimaladjustments": _Reader.minimal_adjustments,
+}
+_KEYWORDS = {name: name for name in (*_READERS, "identifiable")} | {
+    "minimaladjustments": "minimal_adjustments",
+    "samedistribution": "same_distribution",
 }

@@ -35,6 +35,9 @@ class Names:
         alike = self._alike.get(_folded(written), ())
         return alike[0] if len(alike) == 1 else None
 
+    def knows(self, written: str) -> bool:
+        return bool(self.find(written) or self.find_numbered(written))
+
     def find_numbered(self, written: str) -> tuple[str, str] | None:
         """`x_0` as the name `x` and the number of a second value, unless some node is X with a number."""
         found = _NUMBERED.fullmatch(written)
@@ -60,7 +63,13 @@ class Names:
     def unknown(self, written: str, place: Place) -> InvalidInput:
         if alike := self._alike.get(_folded(written)):
             return InvalidInput(f"{written} could be {' or '.join(alike)}; spell it as the graph does", place)
-        if nearest := get_close_matches(_folded(written), sorted(self._alike), n=1):
+        # Books often write `c` for Cancer.
+        longer = [name for name in self._alike if name.startswith(_folded(written))]
+        if (
+            nearest := longer
+            if len(longer) == 1
+            else get_close_matches(_folded(written), sorted(self._alike), n=1)
+        ):
             hint = f"did you mean {self._alike[nearest[0]][0]}?"
         else:
             hint = f"the variables are {', '.join([*self.members][:12])}{', …' * (len(self.members) > 12)}"

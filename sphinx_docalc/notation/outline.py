@@ -1,14 +1,17 @@
 """Which tokens belong to which step of which chain."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from sphinx_docalc.errors import Place
 from sphinx_docalc.notation.context import Context
 from sphinx_docalc.notation.pieces import Maths, Remark, split_row
+from sphinx_docalc.notation.prose import Prose
 from sphinx_docalc.notation.rows import has_relation
 from sphinx_docalc.notation.signs import INTEGRAL, OPERATORS, RELATIONS
-from sphinx_docalc.notation.tokens import Gap, Kind, Token, Tokens, closer_of, outside_brackets, text_at
+from sphinx_docalc.notation.syntax import Relation
+from sphinx_docalc.notation.tokens import Gap, Kind, Token, Tokens, outside_brackets, text_at
 
 
 @dataclass
@@ -19,6 +22,10 @@ class Side:
     place: Place
     tokens: list[Token] = field(default_factory=list)
     remarks: list[Tokens] = field(default_factory=list)
+
+    @property
+    def relation(self) -> Relation:
+        return RELATIONS[self.sign.text if self.sign else "="]
 
 
 @dataclass
@@ -40,6 +47,8 @@ class _Builder:
         self._chains: list[Outline] = []
         # Remarks that wait for the next step.
         self._leading: list[Tokens] = []
+        # Some authors put each reason in brackets above its step. The first one shows whether they do.
+        self._brackets_lead: bool | None = None
 
     def finish(self) -> list[Outline]:
         """Words after the last step are about it. With no step, they are read as a formula, and fail."""
@@ -50,35 +59,54 @@ class _Builder:
         return self._chains
 
     def add_row(self, row: Tokens, *, goes_on: bool) -> None:
-        asides = [(at, token) for at, token in enumerate(row) if token.kind is Kind.ASIDE]
-        tokens = [token for token in row if token.kind is not Kind.ASIDE] if asides else row
-        assumed = text_at(tokens, 0).lower() == "assume"
-        if assumed:
+        tokens = [token for token in row if token.kind is not Kind.ASIDE]
+        if start := self._end_of_assume(tokens):
             self._chains.append(Outline([Side(None, tokens[0].place)], assumed=True))
-            tokens = tokens[1 + (text_at(tokens, 1) in ("that", ":")) :]
-        steps: list[Side] = []
-        first = True
-        for piece in split_row(tokens, self._context, goes_on=goes_on):
+        pieces = [*split_row(tokens[start:], self._context, goes_on=goes_on)]
+        assumed, is_first, steps = bool(start), True, list[Side]()
+        for piece in pieces:
             if isinstance(piece, Remark):
-                self._add_remark(piece.tokens, leads=piece.leads)
+                is_alone = len(pieces) == 1 and piece.tokens[0].text in ("(", "[")
+                self._add_remark(piece.tokens, leads=self._do_brackets_lead() if is_alone else piece.leads)
                 continue
-            if not self._continues(piece, first):
+            assumed &= not piece.implied
+            if not self._continues(piece, is_first):
                 self._chains.append(Outline([Side(None, piece.tokens[0].place)], assumed))
             steps += self._add_maths(piece.tokens)
-            first = False
-        for at, aside in asides:
-            before = {id(token) for token in row[:at]}
-            passed = [step for step in steps if id(step.sign) in before] or steps[:1]
-            if passed:
-                passed[-1].remarks.append(aside.aside)
-            elif aside.aside:
-                self._add_remark(aside.aside, leads=False)
+            is_first = False
+        if len(tokens) < len(row):
+            self._add_asides(row, steps)
+
+    def _end_of_assume(self, tokens: Tokens) -> int:
+        """Where the assumption starts, if this row is one. "Assume Z is discrete" is only words."""
+        if text_at(tokens, 0).lower() != "assume":
+            return 0
+        start = 2 if text_at(tokens, 1) in ("that", ":") else 1
+        prose = Prose(tokens, self._context)
+        says_words = prose.is_word(start) or (not prose.starts_formula(start) and prose.is_word(start + 1))
+        return 0 if says_words and not prose.starts_separation(start) else start
+
+    def _add_asides(self, row: Tokens, steps: list[Side]) -> None:
+        """Each is about the last step before it in the row, or else the first after it."""
+        order = {id(token): at for at, token in enumerate(row)}
+        signs = [order[id(step.sign)] for step in steps]
+        for at, token in enumerate(row):
+            if token.aside and steps:
+                steps[max(0, bisect_right(signs, at) - 1)].remarks.append(token.aside)
+            elif token.aside:
+                self._add_remark(token.aside, leads=False)
+
+    def _has_step(self) -> bool:
+        return bool(self._chains) and len(self._chains[-1].sides) > 1
+
+    def _do_brackets_lead(self) -> bool:
+        if self._brackets_lead is None:
+            self._brackets_lead = not self._has_step()
+        return self._brackets_lead
 
     def _add_remark(self, tokens: Tokens, *, leads: bool) -> None:
-        if leads or not self._chains or len(self._chains[-1].sides) == 1:
-            self._leading.append(tokens)
-        else:
-            self._chains[-1].sides[-1].remarks.append(tokens)
+        remarks = self._leading if leads or not self._has_step() else self._chains[-1].sides[-1].remarks
+        remarks.append(tokens)
 
     def _continues(self, maths: Maths, first: bool) -> bool:
         if not self._chains:
@@ -96,12 +124,15 @@ class _Builder:
         if not tokens or tokens[-1].text in OPERATORS or tokens[-1].text == INTEGRAL:
             return True
         # A sum that has nothing after its subscript.
-        last = next((at for at in reversed(range(len(tokens))) if self._context.is_sum(tokens, at)), None)
-        if last is None:
-            return False
-        if text_at(tokens, last + 2) == "{":
-            return closer_of(tokens, last + 2) == len(tokens) - 1
-        return all(not each.gap and each.text not in "([" for each in tokens[last + 1 :])
+        in_braces = False
+        for at in reversed(range(len(tokens))):
+            text = tokens[at].text
+            if self._context.is_sum(tokens, at):
+                return True
+            in_braces = text == "}" or (in_braces and text != "{")
+            if not in_braces and (tokens[at].gap or text in (")", "]")):
+                break
+        return False
 
     def _add_maths(self, tokens: Tokens) -> list[Side]:
         sides, steps, start = self._chains[-1].sides, [], 0

@@ -1,6 +1,5 @@
 """Sets of nodes, cut graphs, and separations."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from sphinx_docalc.errors import InvalidInput, Place
@@ -9,12 +8,11 @@ from sphinx_docalc.notation.context import Context
 from sphinx_docalc.notation.cursor import Cursor
 from sphinx_docalc.notation.macros import NO_MACROS
 from sphinx_docalc.notation.names import Names
-from sphinx_docalc.notation.prose import SEPARATIONS, Prose
 from sphinx_docalc.notation.rows import one_row
-from sphinx_docalc.notation.signs import CONNECTED, EMPTY_SET, OVER, UNDER
+from sphinx_docalc.notation.signs import CONNECTED, EMPTY_SET, OVER, SEPARATIONS, UNDER
 from sphinx_docalc.notation.symbols import read_run, read_symbol, require_meaning, starts_symbol
 from sphinx_docalc.notation.syntax import StatedSeparation
-from sphinx_docalc.notation.tokens import Kind, Tokens, text_at
+from sphinx_docalc.notation.tokens import Kind
 
 _CUTS = {"over": OVER, "under": UNDER}
 
@@ -139,19 +137,37 @@ class GraphReader:
                 return cut
             cursor.skip(",")
 
+    def _at_tuple(self) -> bool:
+        cursor = self.cursor
+        ahead = (cursor.tokens[at].text for at in range(cursor.at, len(cursor.tokens)))
+        return cursor.text == "(" and next((t for t in ahead if t in (")", *SEPARATIONS)), "") == ")"
+
+    def _side(self) -> Nodes:
+        """One set of a separation, which may stand in round brackets."""
+        if not self.cursor.skip("("):
+            return self.nodes()
+        nodes = self.nodes()
+        self.cursor.expect(")", "a comma or )")
+        return nodes
+
     def separation(self) -> tuple[StatedSeparation, bool]:
         """Also whether it names its graph."""
         cursor, cuts = self.cursor, []
-        place, bracketed = cursor.token.place, cursor.skip("(")
-        left = self.filled(self.nodes(), place)
+        place = cursor.token.place
+        bracketed = not self._at_tuple() and cursor.skip("(")
+        left = self.filled(self._side(), place)
         if cursor.text not in SEPARATIONS:
             raise cursor.unexpected("a comma or _||_")
         denied = cursor.take().text == CONNECTED
         if cursor.text == "_" and cursor.peek().text == "d":
             cursor.at += 2
         cuts += self.subscripted_cut()
-        right = self.filled(self.nodes(), cursor.token.place)
-        given = self.nodes() if cursor.skip("|") else ()
+        second = cursor.token.place
+        right = self.filled(self._side(), second)
+        given = self._side() if cursor.skip_word(("|", "given")) else ()
+        if cursor.text == "=":
+            advice = "leave out the values, as in Y _||_ X | Z"
+            raise InvalidInput(f"a separation is about variables; {advice}", cursor.token.place)
         cuts += self.cut_after_in()
         if bracketed:
             cursor.expect(")", "a comma, | or )")
@@ -181,75 +197,3 @@ def _with(cut: Cut, bar: str, nodes: Nodes) -> Cut:
     if bar == OVER:
         return replace(cut, over=tuple(dict.fromkeys(cut.over + nodes)))
     return replace(cut, under=tuple(dict.fromkeys(cut.under + nodes)))
-
-
-def stated_separations(tokens: Tokens, context: Context) -> Iterator[tuple[range, StatedSeparation]]:
-    """The separations in a reason that name their graph, each with the positions that it takes."""
-    signs = [at for at, token in enumerate(tokens) if token.text in SEPARATIONS]
-    graphs = [at for at in range(len(tokens)) if _is_graph(tokens, at, context)] if signs else []
-    if not graphs:
-        return
-    reader = GraphReader(Cursor(tokens), context.names, among_words=True)
-    found, cursor = [], reader.cursor
-    for sign in signs:
-        cursor.at = start = _start_of_separation(Prose(tokens, context), sign)
-        stated, has_graph = reader.separation()
-        if cursor.text in ("=", "(", "|") and not cursor.token.gap:
-            raise cursor.unexpected("the end of the separation")
-        found.append((range(start, cursor.at), stated, has_graph))
-    # In "a _||_ b holds in G[over X]", words stand between the separation and its graph.
-    loose = [at for at in graphs if not any(at in span for span, _, _ in found)]
-    for span, stated, has_graph in found:
-        if has_graph:
-            yield span, stated
-        elif loose:
-            cursor.at = start = next((at for at in loose if at >= span.stop), loose[-1])
-            stated = replace(stated, separation=replace(stated.separation, cut=reader.cut()))
-            yield range(min(start, span.start), max(cursor.at, span.stop)), stated
-
-
-def _is_graph(tokens: Tokens, at: int, context: Context) -> bool:
-    if tokens[at].text != "G":
-        return False
-    is_cut = text_at(tokens, at + 1) in ("[", "_") and not context.names.find(f"G_{text_at(tokens, at + 2)}")
-    subscripted = "_" in (text_at(tokens, at - 1), text_at(tokens, at - 2))
-    return (
-        is_cut
-        or text_at(tokens, at - 1).lower() in ("in", "graph")
-        or (subscripted and tokens[at - 1].kind is Kind.SIGN)
-    )
-
-
-def _start_of_separation(prose: Prose, sign: int) -> int:
-    tokens, start = prose.tokens, sign
-    while start:
-        token, before = tokens[start - 1], text_at(tokens, start - 2)
-        if token.kind <= Kind.NUMBER:
-            # The word before the sign is a name, even if it is misspelt.
-            is_name = before == "_" or (token.kind is Kind.WORD and not prose.is_word(start - 1))
-            joined = tokens[start].kind > Kind.NUMBER or not tokens[start].gap
-            if start < sign and not (is_name and joined):
-                break
-        elif token.text not in "_,{}" or (
-            token.text == "," and before == "}" and _after_graph(tokens, start)
-        ):
-            break
-        start -= 1
-    while tokens[start].text == ",":
-        start += 1
-    return start - (text_at(tokens, start - 1) == "(" and _is_closed_after(tokens, sign))
-
-
-def _after_graph(tokens: Tokens, comma_end: int) -> bool:
-    """In "in G_{...}, Y _||_ X", the comma isn't one of the separation's."""
-    return any(token.text in _CUTS.values() for token in tokens[max(0, comma_end - 8) : comma_end])
-
-
-def _is_closed_after(tokens: Tokens, sign: int) -> bool:
-    """Whether the bracket before a separation holds nothing else."""
-    for token in tokens[sign + 1 :]:
-        if token.text == ")":
-            return True
-        if token.text.lower() in ("holds", "and", "is", "so"):
-            return False
-    return True

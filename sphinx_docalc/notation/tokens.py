@@ -7,6 +7,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from sphinx_docalc.errors import InvalidInput, Place
+from sphinx_docalc.notation.signs import A_DECIMAL, TYPED
 
 MAX_CHARACTERS = 500_000
 MAX_DIGITS = 60
@@ -64,12 +65,14 @@ Tokens = Sequence[Token]
 _LOWERED, _RAISED = "₀-₉ₐ-ₜᵢ-ᵥⱼ", "⁰¹²³⁴-⁹⁻"
 _LETTER = rf"[^\W\d_Σ{_LOWERED}{_RAISED}]"
 _AFTER_COMMANDS = rf"""
-    | (?P<word>{_LETTER}(?:{_LETTER}|[0-9\u0300-\u036f])*)
+    | (?P<word>i\.e\.|e\.g\.|[Qq]\.[Ee]\.[Dd]\b|{_LETTER}(?:{_LETTER}|[0-9\u0300-\u036f])*(?:(?<=\wn)'t\b)?)
     | (?P<space>(?:[^\S\n]|[\u200b\u2060\u2061\ufeff])+)
     | (?P<comment>\#(?=\s|\Z)[^\n]*|(?<![0-9])%[^\n]*)
     | (?P<number>[0-9]+(?:\.[0-9]+)?|(?<![\w)\].])\.[0-9]+)
     | (?P<script>[{_LOWERED}]+|[{_RAISED}]+)
-    | (?P<sign>_\|\|_|<-+>|-+>|<-+(?![-0-9.])|[<>!:=]=|=>|//|--+(?=\s)|\#[0-9]|\.\.\.|[\s\S])"""
+    | (?P<price>(?<=\w\ )\$(?=[0-9])(?![^$\n]*[^\s$]\$(?![0-9])))
+    | (?P<sign>_\|\|?_|\|\||=/=|<-{{1,3}}>|-{{1,3}}>|<-{{1,3}}(?![-0-9.])
+        |[<>!:=]=|=>|//|-{{2,80}}(?=\s)|\#[0-9]|\.{{3,}}|[\s\S])"""
 _TOKEN = re.compile(r"\\(?P<command>[a-zA-Z]+|[^\n]|)" + _AFTER_COMMANDS, re.VERBOSE)
 # Text that was copied out of JSON or a program has every backslash twice.
 _DOUBLED_TOKEN = re.compile(r"\\\\?(?P<command>[a-zA-Z]+|\\\\|[^\n]|)" + _AFTER_COMMANDS, re.VERBOSE)
@@ -109,12 +112,14 @@ def _rarer(match: re.Match[str], token: Token) -> Iterator[Token]:
     if match.lastgroup == "command":
         # Markdown often leaves only one of the two backslashes at the end of a row.
         yield token.becomes(Kind.COMMAND, "\\" + (match["command"].replace("\\\\", "\\") or "\\"))
+    elif match.lastgroup == "price":
+        yield token.becomes(Kind.COMMAND, r"\$")
     elif match.lastgroup == "script":
         yield token._replace(text="_" if re.match(f"[{_LOWERED}]", token.text) else "^")
         for each in tokenise("{" + unicodedata.normalize("NFKC", token.text) + "}"):
             yield each._replace(row=token.row, column=token.column)
     elif token.text == "%":
-        advice = "write a share as a decimal, such as 0.5, or put a space before a comment"
+        advice = f"{A_DECIMAL}, or put a space before a comment"
         yield token.becomes(Kind.FAULT, f"% straight after a digit is unclear; {advice}")
     elif len(token.text) > MAX_DIGITS:
         yield token.becomes(Kind.FAULT, f"a number may have at most {MAX_DIGITS} digits")
@@ -128,11 +133,17 @@ def spelled(tokens: Iterable[Token]) -> str:
     return "".join(" " * bool(token.gap) + token.text.lstrip("\\") for token in shown).strip()
 
 
+def quoted(tokens: Iterable[Token]) -> str:
+    """The tokens much as they were typed, to show what couldn't be read."""
+    shown = (token for token in tokens if token.kind < Kind.ASIDE)
+    return "".join(" " * bool(token.gap) + TYPED.get(token.text, token.text) for token in shown).strip()
+
+
 def closer_of(tokens: Tokens, opener: int) -> int | None:
     depth = 0
     for at in range(opener, len(tokens)):
         depth += DEPTH_CHANGE.get(tokens[at].text, 0)
-        if depth == 0:
+        if not depth:
             return at
     return None
 

@@ -89,6 +89,20 @@ def entries_in(given: Given) -> Iterator[Entry]:
             yield from each.world
 
 
+def subtrees(tree: Tree) -> Iterator[Tree]:
+    yield tree
+    if isinstance(tree, Total | Mean):
+        yield from subtrees(tree.body)
+    elif isinstance(tree, Operation):
+        for operand in tree.operands:
+            yield from subtrees(operand)
+
+
+def entries_set(given: Given) -> tuple[Entry, ...]:
+    """In `P_{x, do(z)}` and `Y_{x, do(z)}`, do is optional."""
+    return tuple(entry for each in given for entry in (each.entries if isinstance(each, Doing) else [each]))
+
+
 def free_uses(tree: Tree) -> Iterator[Entry | Amount]:
     match tree:
         case Term():

@@ -5,10 +5,20 @@ from collections.abc import Callable
 
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.notation import signs
+from sphinx_docalc.notation.context import PROBABILITY
 from sphinx_docalc.notation.cursor import Cursor
 from sphinx_docalc.notation.macros import Macros, expand
 from sphinx_docalc.notation.signs import RELATIONS, ROW_END, SEPARATED, SIGNS, WRAP
-from sphinx_docalc.notation.tokens import Gap, Kind, Token, Tokens, outside_brackets, spelled, tokenise
+from sphinx_docalc.notation.tokens import (
+    OPENERS,
+    Gap,
+    Kind,
+    Token,
+    Tokens,
+    outside_brackets,
+    spelled,
+    tokenise,
+)
 
 MAX_NESTING = 40
 TOO_DEEP = f"brackets, sums and commands may be nested at most {MAX_NESTING} deep"
@@ -25,13 +35,14 @@ _INVISIBLE = {
         _commands(
             "! limits nolimits displaystyle textstyle scriptstyle nonumber notag rm bf it sf cal small "
             "footnotesize scriptsize tiny large Large normalsize allowbreak displaybreak protect relax "
+            "IEEEnonumber checkmark pause centering "
             "qed qedhere square blacksquare Box hline xspace strut negthinspace ( )"
         ),
         Gap.NONE,
     ),
-    **dict.fromkeys(("∎", "□"), Gap.NONE),
+    **dict.fromkeys("∎□■✓✔", Gap.NONE),
     **dict.fromkeys((*_commands(", ; : > thinspace enspace space"), "\\ ", "\\\t"), Gap.SPACE),
-    **dict.fromkeys(_commands("quad qquad hfill"), Gap.QUAD),
+    **dict.fromkeys(_commands("quad qquad hfill eqno leqno"), Gap.QUAD),
     "&": Gap.COLUMN,
 }
 _ACCENTS = {
@@ -48,7 +59,7 @@ _WORDS = {
 }
 _ENVIRONMENT = re.compile(
     r"(?:(?:fl)?align(?:ed)?|split|equation|eqnarray|gather(?:ed)?|multlined?|(?:display)?math|subequations"
-    r"|(?P<has_columns>array|align(?:ed)?at))\*?"
+    r"|dmath|proof|center|(?P<has_columns>array|IEEEeqnarray|align(?:ed)?at))\*?"
 )
 _LENGTH = re.compile(r"-? ?[\d.]+ ?(?:em|ex|pt|mm|cm|in|mu|px|baselineskip)|jot")
 _PLAIN = frozenset("()[]|,=+-*/'")
@@ -62,7 +73,7 @@ def visible_tokens(text: str, macros: Macros) -> list[Token]:
         depth = max(0, depth + (token.text == "{") - (token.text == "}"))
         if depth > MAX_NESTING:
             raise InvalidInput(TOO_DEEP, token.place)
-    is_tex = any(token.kind is Kind.COMMAND for token in tokens)
+    is_tex = any(token.kind is Kind.COMMAND and token.text != r"\$" for token in tokens)
     typesetter = _Typesetter(is_tex)
     typesetter.read(expand(tokens, macros) if is_tex else tokens)
     return typesetter.seen
@@ -135,10 +146,8 @@ class _Typesetter:
         self.seen += self._apart(tokens)
         self._sign(tokens[-1] if tokens else token, brackets[1])
 
-    def _aside(self, token: Token, tokens: Tokens) -> None:
-        self.seen.append(
-            Token(Kind.ASIDE, "an aside", token.row, token.column, aside=(*self._apart(tokens),))
-        )
+    def _aside(self, token: Token, shown: Tokens) -> None:
+        self.seen.append(Token(Kind.ASIDE, "an aside", token.row, token.column, aside=tuple(shown)))
 
     def _separation(self, token: Token) -> None:
         r"""`\perp\!\!\!\perp` is one sign."""
@@ -150,6 +159,8 @@ class _Typesetter:
     def negation(self, token: Token, cursor: Cursor) -> None:
         if cursor.skip("="):
             self._sign(token, "!=")
+        elif SIGNS.get(cursor.text) in _DENIED:
+            self._sign(token, _DENIED[SIGNS[cursor.take().text]])
         elif token.kind is Kind.SIGN and self._last() in (SEPARATED, "="):
             denied = "!=" if self._last() == "=" else signs.CONNECTED
             self.seen[-1] = self.seen[-1].becomes(Kind.SIGN, denied)
@@ -206,6 +217,9 @@ class _Typesetter:
             self.read(inside)
 
     def script(self, token: Token, cursor: Cursor) -> None:
+        if self._last() in RELATIONS and cursor.text == "{":
+            self.tag(token, cursor)
+            return
         if cursor.text == "{":
             inside = self._apart(cursor.enclosed("}"))
         elif token.text == "^" and SIGNS.get(cursor.text, cursor.text) in ("'", "*"):
@@ -308,25 +322,40 @@ class _Typesetter:
             return
         else:
             raise InvalidInput(f"{token.text} has a meaning only on a sign such as =")
-        self._aside(token, note)
+        self._aside(token, self._apart(note))
 
     def brace_with_note(self, token: Token, cursor: Cursor) -> None:
-        """The note cites nothing, as it may be about the next step. `= b` under `a` claims `a = b`."""
-        self.read(body := cursor.argument())
-        if cursor.skip("_") or cursor.skip("^"):
-            note = cursor.argument()
-            claimed = body if note and note[0].text == "=" else []
-            self._aside(token, [token.becomes(Kind.SIGN, ":"), *claimed, *note])
+        """The note cites nothing, as it may be about the next step. `= P(y)` under `a` claims `a = P(y)`."""
+        start = len(self.seen)
+        self.read(cursor.argument())
+        body = [each for each in self.seen[start:] if each.kind is not Kind.ASIDE]
+        if not cursor.skip("_" if token.text == r"\underbrace" else "^"):
+            return
+        note = self._apart(cursor.argument())
+        while [each.text for each in note[:2]] == ["{", "}"]:
+            del note[:2]
+        if len(note) > 1 and note[0].text in (*PROBABILITY, "E") and note[1].text in OPENERS:
+            note.insert(0, token.becomes(Kind.SIGN, "="))
+        claimed = body if note and note[0].text == "=" else []
+        self._aside(token, [token.becomes(Kind.SIGN, ":"), *claimed, *note])
+
+    def reference(self, token: Token, cursor: Cursor) -> None:
+        """Its key, such as `eq:rule2`, is not for reading."""
+        cursor.argument()
+        self._show(token.becomes(Kind.WORD, "equation"))
+        self._space(Gap.SPACE)
 
     def tag(self, token: Token, cursor: Cursor) -> None:
         cursor.skip("*")
-        self._aside(token, cursor.argument())
+        self._aside(token, self._apart(cursor.argument()))
 
 
+_DENIED = {"->": "↛", "∈": "∉"}
 _REPEATED = {r"\iint": "∫∫", "∬": "∫∫", r"\iiint": "∫∫∫", "″": "''", "‴": "'''"}
 _FONTS = (
     "mathrm mathbf mathit mathsf mathtt mathcal mathbb mathscr mathds mathnormal Bbb boldsymbol bm pmb vec "
-    "operatorname mathop mathrel mathbin mathord boxed ensuremath smash mathclap lefteqn substack"
+    "operatorname mathop mathrel mathbin mathord boxed ensuremath smash mathclap lefteqn substack "
+    "alert structure"
 )
 _HANDLERS: dict[str, Callable[[_Typesetter, Token, Cursor], None]] = {
     spelling: handler
@@ -357,6 +386,7 @@ _HANDLERS: dict[str, Callable[[_Typesetter, Token, Cursor], None]] = {
         _Typesetter.stacked: _commands("stackrel overset underset xlongequal"),
         _Typesetter.brace_with_note: _commands("underbrace overbrace"),
         _Typesetter.tag: [r"\tag"],
+        _Typesetter.reference: _commands("ref eqref cref Cref autoref"),
     }.items()
     for spelling in spellings
 }
