@@ -106,12 +106,15 @@ def _claims(rows: list[list[Token]], context: Context | None) -> list[Claim]:
 
 
 def _require_one_claim(tokens: Tokens, context: Context) -> None:
-    """After an equation, a second claim would pass for a comment."""
+    """After an equation, a second claim or a cut graph would pass for a comment."""
     prose, has_claimed = Prose(tokens, context), False
     for at in outside_brackets(tokens):
         text = tokens[at].text.lower()
         if text in ("by", ":", *GROUNDS):
             return
+        if text == "in" and prose.text(at + 1) == "G" and context.has_term(tokens[:at]):
+            advice = "an equation is about the whole graph; write do(x) for the graph with arrows into X cut"
+            raise InvalidInput(f"“in G” has no meaning here: {advice}", tokens[at].place)
         has_claimed |= text in RELATIONS or text in SEPARATIONS
         if has_claimed and text in ("and", "but", "or", ",", ";"):
             ahead = tokens[at + 1 : at + _LONGEST_KEYWORD]

@@ -43,7 +43,8 @@ _STOPS = frozenset((",", ";", ":", IMPLIES))
 _ORDINALS = ("st", "nd", "rd", "th")
 _ABOUT_GRAPHS = (*SEPARATIONS, "∈", "∉", "↛")
 _BEFORE_VARIABLE = ("on", "all", "every", "each", "any", "∀")
-_NUMBERED = ("rule", "rules", "step", "lemma")
+_NUMBERED = ("rule", "rules", "step", "steps", "lemma", "lemmas")
+_LISTING = ("and", "then", ",")
 # No question about one token looks further than this, so a long row takes linear time.
 _SIGHT = 20
 
@@ -249,7 +250,7 @@ class Prose:
             return self.is_remark(at) or (is_label and self.is_word(at - 1) and before not in GROUNDS)
         if token.kind is Kind.NUMBER and at:
             ends_text = token.upright and not (after and tokens[at + 1].upright)
-            return before in _NUMBERED or ends_text or self.is_word(at)
+            return self._is_reference(at) or ends_text or self.is_word(at)
         if token.text == ".":
             # `P(x).P(y)`
             return not (after and before in (")", "]") and not tokens[at + 1].gap)
@@ -257,6 +258,16 @@ class Prose:
             return True
         # The word before a relation names a quantity.
         return token.text in _STOPS or (self.is_word(at) and (after not in RELATIONS or self.is_opening(at)))
+
+    def _is_reference(self, at: int) -> bool:
+        """Whether this is one of the numbers in "step 1" or "rules 1, 2 and 3"."""
+        if self.text(at - 1) == "," and self.text(at + 1) not in _LISTING:
+            # "By rule 2, 1 - P(y) = ..."
+            return False
+        before = (self.text(each).lower() for each in reversed(range(at - _SIGHT, at)))
+        return (
+            next((text for text in before if not text.isdecimal() and text not in _LISTING), "") in _NUMBERED
+        )
 
     def _is_quantified(self, at: int) -> bool:
         """The variable of "for all z" is no factor of the formula after it."""
