@@ -31,8 +31,8 @@ Clause = Observed | NoDirectedPath | Separation
 
 
 def back_door_clauses(x: Nodes, y: Nodes, z: Nodes, over: Nodes = ()) -> tuple[Clause, ...]:
-    blocked = (Separation(y, (each,), z + over, Cut(over, under=(each,))) for each in x)
-    return (Observed(z), NoDirectedPath(x, z, Cut(over)), *blocked)
+    """A path from one treatment through another is no back door, since the action fixes both."""
+    return (Observed(z), NoDirectedPath(x, z, Cut(over)), Separation(y, x, z + over, Cut(over, under=x)))
 
 
 def front_door_clauses(x: Nodes, y: Nodes, m: Nodes, over: Nodes = ()) -> tuple[Clause, ...]:

@@ -150,12 +150,19 @@ class _Trial:
             return self._from_results() or self._explained(self._implied)
         graph, step = self._graph, self._step
         if self._implied or self._earlier.assumptions:
-            return by_search(graph, step, self._means)
+            return by_search(graph, step, self._means) or self._by_criteria_for_rules()
         # A vain search for a model that meets assumptions costs more than most proofs from them.
         assumes = self._own_assumptions or self._lemmas.assumptions
         if assumes and (theorem := by_search(graph, step, self._means, QUICK_SEARCH_WORK)):
             return theorem
         return None if self._counterexample else by_search(graph, step, self._means)
+
+    def _by_criteria_for_rules(self) -> Theorem | None:
+        """Rules 2 and 3 prove both criteria, and a criterion finds its way through sums that are written out."""
+        if not self._rules.issuperset((2, 3)):
+            return None
+        means = replace(self._means, criteria=frozenset(Criterion))
+        return by_search(self._graph, self._step, means, QUICK_SEARCH_WORK)
 
     def _from_results(self) -> Theorem | None:
         """Pointing to a result that the reader has just seen teaches more than proving it again."""

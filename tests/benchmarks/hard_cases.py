@@ -1,6 +1,6 @@
 """Pages at or past the limits. Each must end soon, with a located result and no traceback."""
 
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from tests.benchmarks.inputs import nested_napkins
 from tests.blocks import block
@@ -9,9 +9,7 @@ _NODES = [f"V{index}" for index in range(30)]
 _COMPLETE = "; ".join(f"{a} -> {b}" for a, b in combinations(_NODES, 2))
 _CONFOUNDED = block("graph", "Z -> X -> Y; Z -> Y")
 _COPIES = ["x" + "'" * count for count in range(14)]
-_RING = " ".join(
-    f"(P(y | {a}) / sum_z P(z | {a}) P(y | z, {b}))" for a, b in zip(_COPIES, _COPIES[1:], strict=False)
-)
+_RING = " ".join(f"(P(y | {a}) / sum_z P(z | {a}) P(y | z, {b}))" for a, b in pairwise(_COPIES))
 _DOUBLING = [f"\\m{letter}" for letter in "abcdefghijklmnopqrstuvwxyz"]
 
 
@@ -24,8 +22,7 @@ HARD_CASES = {
     "5,000 nested braces": _step(r"\Pr(y) = " + "{" * 5000 + "P(y)" + "}" * 5000),
     "a macro that doubles itself": _step("\\def\\a{\\a\\a}\nP(y) = \\a"),
     "macros that double each other": _step(
-        "".join(f"\\def{a}{{{b}{b}}}\n" for a, b in zip(_DOUBLING, _DOUBLING[1:], strict=False))
-        + "P(y) = \\ma"
+        "".join(f"\\def{a}{{{b}{b}}}\n" for a, b in pairwise(_DOUBLING)) + "P(y) = \\ma"
     ),
     "names that double each other": _step(
         "Q0 = P(y)\n" + "".join(f"Q{n + 1} = Q{n} Q{n}\n" for n in range(60)) + "Q60 = P(y)"

@@ -74,7 +74,7 @@ def is_directed(path):
 
 
 def back_door(graph, x, y, z):
-    doors = (path for path in paths(graph, x, y) if path[1] != "->")
+    doors = (path for path in paths(graph, x, y) if path[1] != "->" and set(x).isdisjoint(path[1:]))
     return not set(z) & (below(graph, x) | graph.latent) and all(blocking(graph, path, z) for path in doors)
 
 
