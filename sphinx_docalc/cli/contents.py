@@ -18,6 +18,8 @@ _INCLUDE = re.compile(
     r"(?:\{include\}|\.\. include::)[ \t]*(?P<file>.*\S)(?P<in_part>\s*:(?:literal|code|start-|end-))?"
 )
 _WHAT_A_PAGE_IS = "Pages end in .md, .rst or .ipynb."
+# Sphinx doesn't read these, so a claim in one would go unchecked.
+_OTHER_TOOLS = (".qmd", ".Rmd", ".rmd", ".mdx")
 
 
 class Contents:
@@ -112,7 +114,7 @@ class Contents:
 def _find(notes: Notes, config: Config) -> tuple[dict[Path, None], list[Path]]:
     """The files that the settings make pages, in order, and those that were named on the command line."""
     own = config.source_suffix
-    suffixes = (*SUFFIXES, *([own] if isinstance(own, str) else own))
+    suffixes = (*SUFFIXES, *_OTHER_TOOLS, *([own] if isinstance(own, str) else own))
     named = [path for path in notes.chosen if not path.is_dir()]
     if strays := [path.name for path in named if not path.name.endswith(suffixes)]:
         raise WrongCall(f"{strays[0]} isn't a page. {_WHAT_A_PAGE_IS}")
@@ -138,6 +140,8 @@ def _reach(starts: Iterable[Path], neighbours: Callable[[Path], Iterable[Path]])
 def _why_unread(path: Path) -> str:
     if path.suffix == NOTEBOOK:
         cure = "Install myst-nb. If there is a conf.py, list myst_nb there in place of myst_parser."
+    elif path.suffix in _OTHER_TOOLS:
+        cure = f"{_WHAT_A_PAGE_IS} Rename it, or add its ending to source_suffix in conf.py."
     else:
         cure = (
             "Another page seems to include it, and doesn't. Mend that include, or show it with another name."

@@ -18,7 +18,7 @@ from sphinx.util.nodes import make_id, split_explicit_title
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.extension.domain import DoDomain
 from sphinx_docalc.extension.header import OPTIONS, Header, read_header
-from sphinx_docalc.extension.reading import RESULTS, SLOT, Draft, Reading
+from sphinx_docalc.extension.reading import RESULTS, SLOT, Draft, Reading, faulty
 from sphinx_docalc.project.declarations import Kind, Location
 
 _DRAWN = (Kind.GRAPH, Kind.FIGURE)
@@ -103,9 +103,14 @@ class BlockDirective(SphinxDirective):
 class ResultsDirective(SphinxDirective):
     """The index of results."""
 
+    has_content = True
+
     def run(self) -> list[nodes.Node]:
         reading = _reading(self.env)
-        reading.add(Draft(None, Header(), _guess(reading, *self.get_source_info())))
+        guess = _guess(reading, *self.get_source_info())
+        reading.add(Draft(None, Header(), guess))
+        if any(map(str.strip, self.content)):
+            reading.add(faulty(Kind.CLAIM, "do:results takes no body, so this would not be read.", guess))
         holder = nodes.container()
         holder[RESULTS] = True
         return [holder]

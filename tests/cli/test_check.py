@@ -200,3 +200,13 @@ def test_progress_shows_on_a_terminal_and_is_wiped(project, docalc, monkeypatch)
     err = docalc("check", project.write({"a.md": GOOD}).folder).err
     assert err.startswith("\rreading a")
     assert err.endswith(" \r")
+
+
+def test_markup_in_another_tools_page_fails(project, docalc):
+    project.write({"a.md": markdown(graph()), "b.qmd": markdown(claim(WRONG)), "c.qmd": "No claims."})
+    assert docalc("check", "--format", "json", project.folder).failures == [("b.qmd", 3, "invalid")]
+
+
+def test_a_body_under_the_index_of_results_fails(project, docalc):
+    project.write({"a.md": markdown(graph(), f"```{{do:results}}\n{WRONG}\n```")})
+    assert docalc("check", "--format", "json", project.folder).failures == [("a.md", 7, "invalid")]
