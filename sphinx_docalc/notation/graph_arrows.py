@@ -234,7 +234,13 @@ def _complaint(rest: str, expected: set[str]) -> str:
         return "a comment needs a space after its #"
     if rest.startswith(('"', "“")) and "LABEL" in expected:
         return "this label has no closing quote"
-    if re.match(r"[-'′^.]|\d", rest):
+    if re.match("<?-+>|<-", rest) and "ARROW" not in expected:
+        return "no arrow can stand here; put each edge in a statement of its own, as in latent U; U -> X"
+    if re.match(r"in *[\[(]", rest):
+        return "list a variable's values in braces, as in X in {0, 1}"
+    if re.match(r"(?i)\(?(?:hidden|latent|unobserved)\b", rest):
+        return "mark a hidden variable in a statement of its own, as in latent U"
+    if re.match(r"[-'′^._]|\d", rest):
         return (
             f"can't read {found(rest)}: an edge is written ->, and a name is a word such as X_1 or "
             'blood_pressure. Other text can be its label: B "blood pressure"'

@@ -98,6 +98,8 @@ _HINTS = {
     r"\^|\*\*": "powers aren't read here: write xor for exclusive or, or multiply the power out",
     r"%": "in a model % is the remainder, so write 0.3 for 30%, and start a comment with # and a space",
     r"#": "a comment starts with # and a space",
+    r"\|[^~]*~": "put the condition in the distribution, as in Y ~ Bernoulli(0.6 if X else 0.2)",
+    r"\\[dt]?frac": "write a fraction as 1/2",
     r"[&|]": "write the words “and” and “or”",
     r"\?|(?i:then)\b": "a choice is written as “a if condition else b”",
     r"-+>|→": "arrows belong in a do:graph; here, write Y := X or Y ~ Bernoulli(0.6 if X else 0.2)",

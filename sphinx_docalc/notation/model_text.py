@@ -58,6 +58,7 @@ _USAGE = {
     "Categorical": "Categorical takes each value with its probability, as in Categorical(0: 0.4, 1: 0.6)",
     "Uniform": "Uniform takes the two ends of its range, as in Uniform(0, 1)",
 }
+_OPENS_SET = re.compile(r"[\s($]*\{")
 _TRUTHS = {"true": 1, "false": 0}
 
 
@@ -138,6 +139,10 @@ class _Reader:
             return self._categorical(arguments, token)
         if kind == "Bernoulli" and entries == [False]:
             return Bernoulli(self._expression(_without_keyword(arguments[0], self._names)))
+        if kind == "Uniform" and _OPENS_SET.match(self._text, token.end_pos or 0):
+            raise self._error(
+                "Uniform is continuous; for a set of values write Categorical(0: 1/2, 1: 1/2)", token
+            )
         if kind == "Uniform" and entries == [False, False]:
             return Uniform(*map(self._expression, arguments))
         raise self._error(_USAGE[kind], token)

@@ -44,7 +44,6 @@ _ORDINALS = ("st", "nd", "rd", "th")
 _ABOUT_GRAPHS = (*SEPARATIONS, "∈", "∉", "↛")
 _BEFORE_VARIABLE = ("on", "all", "every", "each", "any", "∀")
 _NUMBERED = ("rule", "rules", "step", "steps", "lemma", "lemmas")
-_LISTING = ("and", "then", ",")
 # No question about one token looks further than this, so a long row takes linear time.
 _SIGHT = 20
 
@@ -261,13 +260,12 @@ class Prose:
 
     def _is_reference(self, at: int) -> bool:
         """Whether this is one of the numbers in "step 1" or "rules 1, 2 and 3"."""
-        if self.text(at - 1) == "," and self.text(at + 1) not in _LISTING:
-            # "By rule 2, 1 - P(y) = ..."
-            return False
+        if self.text(at - 1).lower() in _NUMBERED:
+            return True
         before = (self.text(each).lower() for each in reversed(range(at - _SIGHT, at)))
-        return (
-            next((text for text in before if not text.isdecimal() and text not in _LISTING), "") in _NUMBERED
-        )
+        noun = next((text for text in before if not text.isdecimal() and text not in ("and", ",")), "")
+        is_listed = self.text(at - 1) == "and" or self.text(at + 1) in ("and", ",")
+        return is_listed and noun in _NUMBERED and noun.endswith("s")
 
     def _is_quantified(self, at: int) -> bool:
         """The variable of "for all z" is no factor of the formula after it."""

@@ -1,10 +1,9 @@
 """Takes the typesetting out of tokens, and leaves what a reader would see, with one spelling a sign."""
 
-import re
 from collections.abc import Callable
 
 from sphinx_docalc.errors import InvalidInput
-from sphinx_docalc.notation import signs
+from sphinx_docalc.notation import signs, tex
 from sphinx_docalc.notation.context import PROBABILITY
 from sphinx_docalc.notation.cursor import Cursor
 from sphinx_docalc.notation.macros import Macros, expand
@@ -24,44 +23,6 @@ MAX_NESTING = 40
 TOO_DEEP = f"brackets, sums and commands may be nested at most {MAX_NESTING} deep"
 
 
-def _commands(names: str) -> list[str]:
-    return ["\\" + name for name in names.split()]
-
-
-_SIZES = [f"{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")]
-_BRACKET_SIZES = frozenset(_commands("left right middle " + " ".join(_SIZES)))
-_INVISIBLE = {
-    **dict.fromkeys(
-        _commands(
-            "! limits nolimits displaystyle textstyle scriptstyle nonumber notag rm bf it sf cal small "
-            "footnotesize scriptsize tiny large Large normalsize allowbreak displaybreak protect relax "
-            "IEEEnonumber checkmark pause centering "
-            "qed qedhere square blacksquare Box hline xspace strut negthinspace ( )"
-        ),
-        Gap.NONE,
-    ),
-    **dict.fromkeys("∎□■✓✔", Gap.NONE),
-    **dict.fromkeys((*_commands(", ; : > thinspace enspace space"), "\\ ", "\\\t"), Gap.SPACE),
-    **dict.fromkeys(_commands("quad qquad hfill eqno leqno"), Gap.QUAD),
-    "&": Gap.COLUMN,
-}
-_ACCENTS = {
-    **dict.fromkeys(_commands("hat widehat"), signs.HAT),
-    **dict.fromkeys(_commands("tilde widetilde"), signs.TILDE),
-    **dict.fromkeys(_commands("bar overline widebar"), signs.OVER),
-    **dict.fromkeys(_commands("underline underbar"), signs.UNDER),
-}
-_WORDS = {
-    **{f"\\{prefix}{name}": letter for name, letter in signs.GREEK.items() for prefix in ("", "var")},
-    r"\Pr": "Pr",
-    r"\ell": "l",
-    r"\&": "and",
-}
-_ENVIRONMENT = re.compile(
-    r"(?:(?:fl)?align(?:ed)?|split|equation|eqnarray|gather(?:ed)?|multlined?|(?:display)?math|subequations"
-    r"|dmath|proof|center|(?P<has_columns>array|IEEEeqnarray|align(?:ed)?at))\*?"
-)
-_LENGTH = re.compile(r"-? ?[\d.]+ ?(?:em|ex|pt|mm|cm|in|mu|px|baselineskip)|jot")
 _PLAIN = frozenset("()[]|,=+-*/'")
 
 
@@ -123,10 +84,10 @@ class _Typesetter:
         text = token.text
         if handler := _HANDLERS.get(text):
             handler(self, token, cursor)
-        elif text in _INVISIBLE:
-            self._space(_INVISIBLE[text])
-        elif text in _WORDS:
-            self._show(token.becomes(Kind.WORD, _WORDS[text]))
+        elif text in tex.INVISIBLE:
+            self._space(tex.INVISIBLE[text])
+        elif text in tex.WORDS:
+            self._show(token.becomes(Kind.WORD, tex.WORDS[text]))
         elif SIGNS.get(text, text) == SEPARATED:
             self._separation(token)
         elif text in SIGNS:
@@ -159,8 +120,8 @@ class _Typesetter:
     def negation(self, token: Token, cursor: Cursor) -> None:
         if cursor.skip("="):
             self._sign(token, "!=")
-        elif SIGNS.get(cursor.text) in _DENIED:
-            self._sign(token, _DENIED[SIGNS[cursor.take().text]])
+        elif SIGNS.get(cursor.text) in tex.DENIED:
+            self._sign(token, tex.DENIED[SIGNS[cursor.take().text]])
         elif token.kind is Kind.SIGN and self._last() in (SEPARATED, "="):
             denied = "!=" if self._last() == "=" else signs.CONNECTED
             self.seen[-1] = self.seen[-1].becomes(Kind.SIGN, denied)
@@ -173,7 +134,7 @@ class _Typesetter:
     def row_end(self, token: Token, cursor: Cursor) -> None:
         if not cursor.token.gap:
             cursor.skip("*")
-        if cursor.text == "[" and _LENGTH.match(spelled(cursor.peek(at) for at in (1, 2, 3))):
+        if cursor.text == "[" and tex.LENGTH.match(spelled(cursor.peek(at) for at in (1, 2, 3))):
             cursor.enclosed("]")
         self._sign(token, ROW_END)
 
@@ -190,7 +151,7 @@ class _Typesetter:
 
     def environment(self, token: Token, cursor: Cursor) -> None:
         name = spelled(cursor.argument())
-        if not (known := _ENVIRONMENT.fullmatch(name)):
+        if not (known := tex.ENVIRONMENT.fullmatch(name)):
             raise InvalidInput(f"the environment {name} has no meaning here; use align, or none")
         opens = token.text == r"\begin"
         if opens and cursor.text == "[" and cursor.peek().text in ("t", "b", "c"):
@@ -280,7 +241,7 @@ class _Typesetter:
         cursor.skip("-")
         if cursor.text == "{":
             cursor.argument()
-        elif cursor.token.kind is Kind.NUMBER and _LENGTH.fullmatch(cursor.text + cursor.peek().text):
+        elif cursor.token.kind is Kind.NUMBER and tex.LENGTH.fullmatch(cursor.text + cursor.peek().text):
             cursor.at += 2
 
     def code_point(self, token: Token, cursor: Cursor) -> None:
@@ -289,11 +250,11 @@ class _Typesetter:
         self._separation(token)
 
     def repeated_sign(self, token: Token, _: Cursor) -> None:
-        for sign in _REPEATED[token.text]:
+        for sign in tex.REPEATED[token.text]:
             self._sign(token, sign)
 
     def accent(self, token: Token, cursor: Cursor) -> None:
-        self._sign(token, _ACCENTS[token.text])
+        self._sign(token, tex.ACCENTS[token.text])
         argument = cursor.argument()
         # In `\overline\mathbf{X}`, the accent is on what the font command gives.
         if len(argument) == 1 and _HANDLERS.get(argument[0].text) in (_Typesetter.font, _Typesetter.text):
@@ -350,13 +311,6 @@ class _Typesetter:
         self._aside(token, self._apart(cursor.argument()))
 
 
-_DENIED = {"->": "↛", "∈": "∉"}
-_REPEATED = {r"\iint": "∫∫", "∬": "∫∫", r"\iiint": "∫∫∫", "″": "''", "‴": "'''"}
-_FONTS = (
-    "mathrm mathbf mathit mathsf mathtt mathcal mathbb mathscr mathds mathnormal Bbb boldsymbol bm pmb vec "
-    "operatorname mathop mathrel mathbin mathord boxed ensuremath smash mathclap lefteqn substack "
-    "alert structure"
-)
 _HANDLERS: dict[str, Callable[[_Typesetter, Token, Cursor], None]] = {
     spelling: handler
     for handler, spellings in {
@@ -368,25 +322,25 @@ _HANDLERS: dict[str, Callable[[_Typesetter, Token, Cursor], None]] = {
         _Typesetter.braces: ["{"],
         _Typesetter.script: ["_", "^", r"\_"],
         _Typesetter.negation: [r"\not", "\u0338"],
-        _Typesetter.environment: _commands("begin end"),
-        _Typesetter.bracket_size: _BRACKET_SIZES,
-        _Typesetter.font: _commands(_FONTS),
-        _Typesetter.text: _commands(
+        _Typesetter.environment: tex.commands("begin end"),
+        _Typesetter.bracket_size: tex.BRACKET_SIZES,
+        _Typesetter.font: tex.commands(tex.FONTS),
+        _Typesetter.text: tex.commands(
             "text textrm textit textbf textsf texttt textsc textnormal mbox hbox emph"
         ),
-        _Typesetter.text_between_rows: _commands("intertext shortintertext"),
-        _Typesetter.unseen_argument: _commands(
+        _Typesetter.text_between_rows: tex.commands("intertext shortintertext"),
+        _Typesetter.unseen_argument: tex.commands(
             "color textcolor colorbox label hspace vspace mspace phantom hphantom vphantom require"
         ),
-        _Typesetter.kern: _commands("kern mkern mskip hskip"),
+        _Typesetter.kern: tex.commands("kern mkern mskip hskip"),
         _Typesetter.code_point: [r"\unicode"],
-        _Typesetter.repeated_sign: _REPEATED,
-        _Typesetter.accent: _ACCENTS,
-        _Typesetter.fraction: _commands("frac dfrac tfrac cfrac nicefrac"),
-        _Typesetter.stacked: _commands("stackrel overset underset xlongequal"),
-        _Typesetter.brace_with_note: _commands("underbrace overbrace"),
+        _Typesetter.repeated_sign: tex.REPEATED,
+        _Typesetter.accent: tex.ACCENTS,
+        _Typesetter.fraction: tex.commands("frac dfrac tfrac cfrac nicefrac"),
+        _Typesetter.stacked: tex.commands("stackrel overset underset xlongequal"),
+        _Typesetter.brace_with_note: tex.commands("underbrace overbrace"),
         _Typesetter.tag: [r"\tag"],
-        _Typesetter.reference: _commands("ref eqref cref Cref autoref"),
+        _Typesetter.reference: tex.commands("ref eqref cref Cref autoref"),
     }.items()
     for spelling in spellings
 }

@@ -103,6 +103,8 @@ def test_what_an_expression_comes_to(expression, value):
         ("Y ~ Categorical(1 + 1: 1)", "plain numbers or words"),
         ("Y ~ Normal(0, 1)", "use Bernoulli"),
         ("Y ~ Uniform(1, 0)", "less than"),
+        ("Y ~ Uniform({0, 1})", "is continuous"),
+        ("Y | X ~ Bernoulli(0.5)", "put the condition in the distribution"),
         ("Y ~ Uniform(0, X)", "fixed numbers"),
         ("Y := V", "continuous"),
         ("Y := V + X < 1", "continuous"),

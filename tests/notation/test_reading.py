@@ -34,6 +34,7 @@ GRAPH = read_graph(TEXT)
             r"Σ_{z x′} P(y, z, x’)",
             r"sum_z,x' P(y ∩ z ∩ x')",
             r"\sum_{z \in \mathcal Z, x' \in dom(X)} P(yz, x')",
+            r"\sum_{\forall z, x'} P(y \text{ and } z, x')",
             r"\underset{z, x'}{\sum} P(y; z; x')",
             r"\iint P(y, z, x') \, dz \, \mathrm{d}x'",
             r"∫ P(y, z, x') dzdx'",
@@ -45,6 +46,7 @@ GRAPH = read_graph(TEXT)
         "sum_b P(b)": [r"\sum_{b \in \{0, 1\}} P(b)", r"\sum_{B = b} P(B = b)", r"\sum_bP(b)"],
         "E[Y | x]": [r"\mathbb{E}(y \mid x)", r"𝔼[Y | X]", r"E_{y | x}[y]", r"E_{y \sim p(y | x)} y"],
         "E_z[E[Y | x, z]]": [r"E[E[Y | x, Z]]", r"E_Z E(Y | X = x, Z)", r"E_{P(z)}[E[Y | x, z]]"],
+        "E[Y Y | x]": ["E[Y^2 | x]", "E[Y² | x]", "E[Y^{2} | x]"],
         "P(y) P(y)": ["P(y)^2", "P(y)²"],
         "P(C = high | B = 1)": [r"P(C = \text{high} | b = 1.0)", 'P(C = "high" | B = +1)'],
     }.items(),
@@ -67,6 +69,12 @@ def test_a_second_value_needs_a_variable_that_has_no_numbered_namesake():
         read_formula("P(x_0)", read_graph("X -> X_1"))
 
 
+def test_a_doubled_subscript_is_split_only_under_a_sum():
+    graph = read_graph("X_11 -> X_tt -> Y")
+    assert [each.variable for each in read_formula("P(x_11, x_tt)", graph).outcomes] == ["X_11", "X_tt"]
+    assert read_formula(r"\sum_yyP(y)", graph) == read_formula("sum_y y P(y)", graph)
+
+
 def test_the_exact_spelling_wins_and_a_tie_is_refused():
     graph = read_graph("Ab -> AB -> x -> X")
     assert [value.variable for value in read_formula("P(x, X, Ab)", graph).outcomes] == ["x", "X", "Ab"]
@@ -78,6 +86,14 @@ def test_the_exact_spelling_wins_and_a_tie_is_refused():
     ("text", "advice", "column"),
     [
         ("P(y | agee)", "did you mean age?", 7),
+        ("P(y | a)", "did you mean age?", 7),
+        ("P(y | do x)", "write an action as do(x)", 7),
+        ("P_m(y)", "a subscript on P", 3),
+        ("P^M(y)", "P^… has no meaning", 1),
+        ("sum over z of P(z)", "as in sum_z", 1),
+        (r"1 \frac{1}{2}", "whether this number is a factor", 3),
+        ("(0.5)  (2)", "whether this number is a factor", 8),
+        ("((((P(y))^4)^4)^4)^4", "too large", 19),
         ("P(y | x, do(x'))", "X stands twice", 1),
         ("P(y) / P(x) P(z)", "two ways", 6),
         ("1/2 P(y)", "two ways", 2),

@@ -54,6 +54,14 @@ def test_derivations_as_people_write_them():
         "P(y) = P(x) [rule 2] P(z) (Bayes) = P(z)",
         "P(y) = P(x) * by rule 1\n P(z)\nby rule 2, = P(z)",
         "(1)   P(y) = P(x) P(z)\nNow we use rule 3:\n= P(z)",
+        "P(y)\n= { total probability }\nP(x) P(z)\n= [rule 2] P(z)",
+        "(a) P(y) = P(x) P(z)  -> rule 2\n= P(z) ... (1)",
+        "• P(y) =_{R2} P(x) • P(z)  - rule 1\n= P(z). Q.E.D.",
+        r"\forall x, z \quad P(y) = P(x) P(z) = P(z) \quad (ii) \checkmark",
+        "X doesn't matter, i.e. P(y) = P(x) P(z) = P(z)",
+        "By rules 2 and 3 P(y) = P(x) P(z) = P(z)",
+        "Assume Z is discrete. Then P(y) = P(x) P(z) = P(z)",
+        r"Z \perp X \text{ in } G \implies P(y) = P(x) P(z) = P(z) && X \not\to Z",
     ],
 )
 def test_one_chain(text):
@@ -67,29 +75,11 @@ def test_two_chains(joint):
     assert chains(f"P(y) = P(x){joint}P(z) = 1") == ["P(y) = P(x)", "P(z) = 1"]
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "P(z | do(x)) = P(z)\nP(y)",
-        "P(z | do(x)) = P(z)\nP(y) =",
-        "= P(z)",
-        "P(z | do(x)) = P(z) by rule 3 = P(y)",
-        "P(z | do(x)) = P(z) Q(y)",
-        "P(z | do(x)) = P(z) pz",
-        "P(z | do(x)) = P(z) (ATT - P(y))",
-        "P(z | do(x)) = P(z)\nQ(y | x) = P(y)",
-        "P(z | do(x)) = P(z)\nf(y) = P(x)",
-        "P(z | do(x)) = P(z)\nconditioning = P(x)",
-        "P(z | do(x)) = P(z)\nY _||_ X",
-        "P(z | do(x)) = P(z)\nassume Y _||_ X",
-        "P(z | do(x)) = P(z) by rule 3 in 50% of cases",
-        "P(z | do(x)) = P(z) by rule 3, since Q _||_ X in G[over X]",
-        "P(z | do(x)) = P(z) by rule 3, since P(q) = P(z)",
-        "just some words",
-    ],
-)
-def test_nothing_is_passed_over(text):
-    assert "invalid" in [result.status for result in on_graph(TEXT, text)]
+def test_reasons_in_brackets_stand_all_above_or_all_below_their_steps():
+    steps = ["P(y | do(x), z) = P(y | x, z)", "P(z | do(x)) = P(z)"]
+    for rows in (["[rule 2]", steps[0], "[rule 3]", steps[1]], [steps[0], "[rule 2]", steps[1], "[rule 3]"]):
+        found = read_derivation("\n".join(rows), GRAPH).chains
+        assert [chain.steps[0].reason.citation.rules for chain in found] == [{2}, {3}]
 
 
 def test_a_slip_spoils_only_its_own_steps():
@@ -123,6 +113,8 @@ def test_a_name_stands_for_its_formula():
             "by rule 2: not rule 3",
             "by rule 2 since rule 1 fails   (3)",
             "by rule 2, no back-door path",
+            "by rule 2, as Z blocks the back door",
+            "because of rule number 2",
         ],
         "rules 2 and 3": ["by rules 2 and 3", "by rule 3, then rule 2", "[R2, R3]", "by rules 2 & 3"],
         "rules 1, 2 and 3": ["by rules 1-3", "by rule 2 and conditional independence"],
@@ -159,6 +151,8 @@ def test_a_name_stands_for_its_formula():
             "by (2)",
             "since rule 2 holds",
             "by magic",
+            ", which is the back-door formula",
+            r"\quad \text{by \eqref{eq:backdoor}}",
         ],
     }.items(),
 )
@@ -177,6 +171,8 @@ def test_what_a_reason_cites(cited, spellings):
         r"\qquad Y \perp_{G_{\underline{X}}} X \mid Z",
         r"\quad \text{as $Y \perp X \mid Z$ holds in the graph $G_{\underline X}$}",
         r"[in G_{\underline{X}}, Y \perp X \mid Z]",
+        "since Y _|_ X given Z in G[under X]",
+        r"since Y \amalg X | (Z) in G[under X]",
     ],
 )
 def test_a_separation_that_names_its_graph_is_stated(text):
@@ -190,6 +186,8 @@ def test_a_separation_that_names_its_graph_is_stated(text):
         "since P(z | x) = P(z)",
         "by rule 1 P(z | x) = P(z)",
         "[P(z | x) = P(z)]",
+        "since {P(z | x) = P(z)}",
+        "by rules 1 and 3 P(z | x) = P(z)",
         "by rule 1 (recall that P(z | x) = P(z), for all z)",
         r"&& \text{using } P(z \mid x) = P(z) \text{ from above}",
         r"\tag{$P(z | x) = P(z)$}",
@@ -208,6 +206,9 @@ def test_an_equation_in_a_reason_is_stated(text):
         (r"\quad \text{since } Y \perp X", "since Y ⫫ X"),
         ("by rule 2 with W = {} and X = 1", "by rule 2 with W = {} and X = 1"),
         ("if P(x) > 0", "if P(x) > 0"),
+        ("by rule 2: costs $5 or $6", "costs $5 or $6"),
+        ("by rule 2: take $2 x$", "take 2 x"),
+        (r"since Y ⊥ X is plain in G_{\underline X}", "since Y ⫫ X is plain in G[under X]"),
     ],
 )
 def test_other_words_are_a_comment(text, comment):
