@@ -28,6 +28,8 @@ class InvalidInput(ValueError):
 class WorkLimit(Exception):
     """A job passed a stated limit. The message names the limit."""
 
+    place: Place | None = None
+
 
 class Budget:
     """Counts work, never time, so that every machine reaches the same verdict."""

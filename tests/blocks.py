@@ -21,10 +21,17 @@ def declarations(text, page="page"):
         yield Declaration(Key(page, number), block, Location(page, line), Location(page, line + 1))
 
 
+def outcomes(*blocks):
+    """Of `Block`s that stand on one page."""
+    here = Location("page", 1)
+    declared = [Declaration(Key("page", at), each, here, here) for at, each in enumerate(blocks)]
+    return [*Checker().check(declared, NO_MACROS).values()]
+
+
 def results(text, macros=NO_MACROS):
     declared = list(declarations(dedent(text)))
-    outcomes = Checker().check(declared, macros)
-    return [result for each in declared for result in results_of(each, outcomes[each.key])]
+    checked = Checker().check(declared, macros)
+    return [result for each in declared for result in results_of(each, checked[each.key])]
 
 
 def block(kind, body, name="", **options):

@@ -11,10 +11,9 @@ from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.kernel import formula as f
 from sphinx_docalc.notation import claim_syntax as c
 from sphinx_docalc.notation.graph_printer import graph_source
-from sphinx_docalc.notation.macros import NO_MACROS
 from sphinx_docalc.notation.printer import latex, plain
-from sphinx_docalc.project.checker import Checker
-from sphinx_docalc.project.declarations import Block, Declaration, Key, Kind, Location
+from sphinx_docalc.project.declarations import Block, Kind
+from tests.blocks import outcomes
 from tests.claims import definitions
 from tests.claims.random_claims import random_condition
 from tests.oracle import RandomModel, random_graph
@@ -99,10 +98,7 @@ class _Round:
                 make()
         if self.rng.random() < 0.3:
             self.family()
-        here = Location("page", 1)
-        declared = [Declaration(Key("page", at), block, here, here) for at, block in enumerate(self.blocks)]
-        outcomes = Checker().check(declared, NO_MACROS).values()
-        for block, judge, outcome in zip(self.blocks, self.judges, outcomes, strict=True):
+        for block, judge, outcome in zip(self.blocks, self.judges, outcomes(*self.blocks), strict=True):
             if judge:
                 kind, agrees, is_true = judge
                 self._record(block, kind, outcome.verdicts[-1].status, agrees, is_true)

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from sphinx_docalc.errors import InvalidInput, WorkLimit
 from sphinx_docalc.graphs.graph import Graph
@@ -27,24 +26,8 @@ from sphinx_docalc.project.lemmas import Lemma
 from sphinx_docalc.project.model_checks import check_fit
 from sphinx_docalc.project.names import RESULTS
 from sphinx_docalc.project.outcomes import CheckedDerivation, Outcome, Setting, vocabulary
+from sphinx_docalc.project.references import Found, Reference, Targets
 from sphinx_docalc.project.verdicts import Status, Verdict, refusal
-
-
-class Reference(NamedTuple):
-    name: str
-    kinds: tuple[Kind, ...]
-
-
-class Found(NamedTuple):
-    """A block that has been checked. `digest` covers all that its verdicts rest on."""
-
-    block: Block
-    outcome: Outcome
-    digest: str
-
-
-Targets = Mapping[Reference, Found | str]
-"""For each reference, the block that it means, or why there is none."""
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,17 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from hashlib import blake2b
+from typing import TYPE_CHECKING
 
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.notation.macros import Macros
-from sphinx_docalc.project.blocks import Found, Reading, Reference, read_block
 from sphinx_docalc.project.declarations import Block, Declaration, Key, Kind
 from sphinx_docalc.project.names import RESULTS, SETTINGS, Names
 from sphinx_docalc.project.outcomes import Outcome
+from sphinx_docalc.project.references import Found, Reference
+
+if TYPE_CHECKING:
+    from sphinx_docalc.project.blocks import Reading
 
 Progress = Callable[[int, int], None]
 
@@ -101,6 +105,9 @@ class _Job:
 
     @cached_property
     def _reading(self) -> Reading:
+        # A build in which no block has changed needs neither the readers nor the prover.
+        from sphinx_docalc.project.blocks import read_block
+
         setting = None if self.setting is None else self._found(self.setting)
         return read_block(self.block, setting, self.project.macros, self._is_lemma)
 

@@ -42,5 +42,5 @@ def with_conditions(step: Verdict, reason: Reason, separations: Sequence[StatedS
         rules = reason.citation.rules
         for stated in separations if rules and uses else ():
             if not stated.denied and not is_condition(justified.graph, stated.separation, uses, rules):
-                return Verdict(Status.MISCITED, (WrongCondition(stated.separation, uses), *step.evidence))
+                return Verdict(Status.MISCITED, (WrongCondition(stated.separation, uses),))
     return step

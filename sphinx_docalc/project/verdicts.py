@@ -61,5 +61,5 @@ def worst(verdicts: Iterable[Verdict]) -> Verdict:
 def refusal(error: InvalidInput | Unreadable | WorkLimit, place: Place | None = None) -> Verdict:
     """The verdict on input that was not checked. `place` serves if the error has none."""
     if isinstance(error, WorkLimit):
-        return Verdict(Status.UNPROVED, (PastLimit(str(error)),), place)
+        return Verdict(Status.UNPROVED, (PastLimit(str(error)),), error.place or place)
     return Verdict(Status.INVALID, (Problem(error.message),), error.place or place)

@@ -2,7 +2,7 @@
 
 from sphinx_docalc.figures.scene import Scene
 from sphinx_docalc.graphs.paths import Arrow, Path
-from sphinx_docalc.kernel.formula import Equation, Probability, variables
+from sphinx_docalc.kernel.formula import Equation, Probability, terms, variables
 from sphinx_docalc.project.evidence import Ending, Flaws, Identified, NotIdentifiable
 from sphinx_docalc.project.verdicts import Status
 from sphinx_docalc.report.document import Explanation, Figure, PageOnly, Phrase, Sentence
@@ -10,10 +10,14 @@ from sphinx_docalc.report.explain import explain_evidence, summarise_evidence
 from sphinx_docalc.report.model_words import explain_witnesses
 from sphinx_docalc.report.phrases import counted, listed, math, names, node_set, phrase, say
 
+_TERMS_IN_A_SUMMARY = 4
+
 
 @summarise_evidence.register
 def _summarise_identified(evidence: Identified) -> Phrase:
-    return phrase(math(evidence.query), " is identified")
+    if evidence.formula is None or len(terms(evidence.formula)) > _TERMS_IN_A_SUMMARY:
+        return phrase(math(evidence.query), " is identified")
+    return phrase("it equals ", math(evidence.formula))
 
 
 @explain_evidence.register

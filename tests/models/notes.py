@@ -2,17 +2,9 @@
 
 from textwrap import dedent
 
-from sphinx_docalc.notation.macros import NO_MACROS
-
-from sphinx_docalc.project.checker import Checker
-from sphinx_docalc.project.declarations import Block, Declaration, Key, Kind, Location
+from sphinx_docalc.project.declarations import Block, Kind
 from sphinx_docalc.report.verdicts import message
-
-
-def outcomes(*blocks):
-    here = Location("notes.md", 1)
-    declared = [Declaration(Key("notes", at), block, here, here) for at, block in enumerate(blocks)]
-    return [*Checker().check(declared, NO_MACROS).values()]
+from tests.blocks import outcomes
 
 
 def model_block(text, name="m", graph=None):
