@@ -60,13 +60,18 @@ def read_block(
     try:
         if block.problem:
             raise InvalidInput(block.problem)
-        return _read(block, None if setting is None else _setting(setting), macros, is_lemma)
+        return _read(block, setting, macros, is_lemma)
     except (InvalidInput, WorkLimit, _Failed) as error:
         outcome = _stopped(error)
         return Reading(lambda _: outcome)
 
 
-def _read(block: Block, setting: Setting | None, macros: Macros, is_lemma: Callable[[str], bool]) -> Reading:
+def _read(
+    block: Block, found: Found | str | None, macros: Macros, is_lemma: Callable[[str], bool]
+) -> Reading:
+    setting = None if found is None else _setting(found)
+    # What is said of a model's graph is said of the one that it names.
+    about = found.outcome.setting if isinstance(found, Found) and isinstance(setting, Model) else setting
     match block.kind:
         case Kind.USE | Kind.REF:
             return Reading(lambda _: Outcome(()))
@@ -77,7 +82,7 @@ def _read(block: Block, setting: Setting | None, macros: Macros, is_lemma: Calla
         case Kind.FAMILY:
             return Reading(lambda _: _check_family(read_family(block.body, macros)))
         case Kind.CLAIM:
-            return _read_claims(block, setting, macros, is_lemma)
+            return _read_claims(block, setting, about, macros, is_lemma)
     if setting is None:
         raise InvalidInput("no graph is in reach; put a do:graph or do:use above this block, or give :graph:")
     if block.kind is Kind.DERIVATION:
@@ -129,7 +134,11 @@ def _read_derivation(
 
 
 def _read_claims(
-    block: Block, setting: Setting | None, macros: Macros, is_lemma: Callable[[str], bool]
+    block: Block,
+    setting: Setting | None,
+    about: Setting | None,
+    macros: Macros,
+    is_lemma: Callable[[str], bool],
 ) -> Reading:
     graph = vocabulary(setting) if setting else None
     claims = read_claims(block.body, graph, macros, in_model=isinstance(setting, Model), is_lemma=is_lemma)
@@ -137,7 +146,7 @@ def _read_claims(
     models = (Reference(name, (Kind.MODEL,)) for name in compared_models(claims))
     references = tuple(dict.fromkeys((*lemmas, *models)))
     return Reading(
-        lambda targets: check_claims(claims, setting, _lemmas(targets), _models(targets)), references
+        lambda targets: check_claims(claims, setting, about, _lemmas(targets), _models(targets)), references
     )
 
 

@@ -17,7 +17,7 @@ from sphinx_docalc.project.lemmas import Lemma
 from sphinx_docalc.project.model_checks import check_same_distribution
 from sphinx_docalc.project.outcomes import CheckedChain, CheckedClaim, CheckedClaims, Outcome, Setting
 from sphinx_docalc.project.steps import Surroundings
-from sphinx_docalc.project.verdicts import Problem, Status, Verdict, refusal, worst
+from sphinx_docalc.project.verdicts import Status, Verdict, refusal, worst
 
 Claims = Sequence[tuple[Place, Claim | Unreadable]]
 Models = Mapping[str, Model | str | None]
@@ -34,8 +34,13 @@ def compared_models(claims: Claims) -> Iterator[str]:
 
 
 def check_claims(
-    claims: Claims, setting: Setting | None, lemmas: Mapping[str, Lemma | str], models: Models
+    claims: Claims,
+    setting: Setting | None,
+    about: Setting | None,
+    lemmas: Mapping[str, Lemma | str],
+    models: Models,
 ) -> Outcome:
+    """Formulas are judged in `setting`, and the other claims in `about`. They differ only for a model."""
     if not claims:
         raise InvalidInput("there is no claim here; write one, such as Y _||_ X | Z")
     checked = []
@@ -46,7 +51,7 @@ def check_claims(
                 chain = check_chain(Surroundings(setting, lemmas), claim.chain)
                 verdict = _of_chain(chain, claim, setting)
             else:
-                verdict = _judge(claim, setting, models)
+                verdict = _judge(claim, about, models)
         except (InvalidInput, WorkLimit) as error:
             verdict = refusal(error)
         checked.append(CheckedClaim(claim, place, verdict.at(place), chain))
@@ -89,10 +94,9 @@ def _judge(claim: Claim | Unreadable, setting: Setting | None, models: Models) -
         case _, Graph():
             return check_claim(setting, claim)
         case _:
-            problem = Problem(
-                "this claim is about a graph, not a model; name the graph with :graph: or do:use"
+            raise InvalidInput(
+                "this claim is about a graph, and the model names none; give either one :graph:"
             )
-            return Verdict(Status.INVALID, (problem,))
     return verdict.denied() if claim.denied else verdict
 
 

@@ -1,23 +1,27 @@
 """Small helpers that build phrases, and turn them into plain text."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from sphinx_docalc.graphs.graph import Cut, Graph, Separation
 from sphinx_docalc.graphs.paths import Path
-from sphinx_docalc.kernel.formula import Equation, Formula
-from sphinx_docalc.notation.printer import latex, plain
-from sphinx_docalc.notation.syntax import Relation
+from sphinx_docalc.notation.printer import Printable, latex, plain
 from sphinx_docalc.report.document import Math, Mention, Phrase, Sentence
 
 Part = str | Math | Mention | Phrase
 """A piece of a phrase, or a whole phrase to splice in."""
 
-Printable = Formula | Equation | Separation | Cut | Path | Relation | str
-"""What the printer can write. A string is the name of a node."""
-
 
 def math(thing: Printable, graph: Graph | None = None) -> Math:
+    if isinstance(thing, str | Separation | Cut | Path):
+        return _about_nodes(thing)
     return Math(plain(thing, graph), latex(thing, graph))
+
+
+@lru_cache(maxsize=4096)
+def _about_nodes(thing: str | Separation | Cut | Path) -> Math:
+    """Formulas aren't remembered, since equal ones may be spelt differently."""
+    return Math(plain(thing), latex(thing))
 
 
 def phrase(*parts: Part) -> Phrase:
