@@ -94,9 +94,7 @@ def _judge(claim: Claim | Unreadable, setting: Setting | None, models: Models) -
         case _, Graph():
             return check_claim(setting, claim)
         case _:
-            raise InvalidInput(
-                "this claim is about a graph, and the model names none; give either one :graph:"
-            )
+            raise InvalidInput("this claim is about a graph, and the model names none; add :graph:")
     return verdict.denied() if claim.denied else verdict
 
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from sphinx_docalc.extension.render.view import Note, Pointer, Words
 from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.kernel.formula import Formula, Sum, terms, walk
-from sphinx_docalc.notation.claim_syntax import Family, Identifiable, SameDistribution
+from sphinx_docalc.models.model import Model
+from sphinx_docalc.notation.claim_syntax import Family, GraphClaim, Identifiable, SameDistribution
 from sphinx_docalc.notation.syntax import Unreadable
 from sphinx_docalc.project.evidence import Assumes, Ending, Identified, NonZero
 from sphinx_docalc.project.family_evidence import InEveryGraph
@@ -70,6 +71,12 @@ def provisos(outcome: Outcome) -> Iterator[Phrase]:
         yield phrase("assuming, without proof, that ", listed(math(each, graph) for each in assumed))
     if divisors := dict.fromkeys(d for each in evidence if isinstance(each, NonZero) for d in each.divisors):
         yield phrase("only ", summarise_evidence(NonZero(tuple(divisors))))
+    claims = outcome.content.claims if isinstance(outcome.content, CheckedClaims) else ()
+    # The model may lack some of its graph's edges.
+    if isinstance(outcome.setting, Model) and any(
+        isinstance(c.claim, GraphClaim | Identifiable) for c in claims
+    ):
+        yield ("with edges and paths as in the graph that the model names",)
     if bounded := next((e for e in evidence if isinstance(e, InEveryGraph) and e.family.sets), None):
         yield summarise_evidence(bounded)
 
