@@ -109,7 +109,11 @@ class _Tabulation:
             width = spans[-1].high - spans[0].low
             chances: Chances = {index: (span.high - span.low) / width for index, span in enumerate(spans)}
             tables[name] = Table.of((), tuple(chances), {(): chances}, continuous=True)
-        self.tables = {each.variable: tables.get(each.variable) or self._table(each) for each in definitions}
+        for definition in definitions:
+            if definition.variable not in tables:
+                with _located(definition):
+                    tables[definition.variable] = self._table(definition)
+        self.tables = {each.variable: tables[each.variable] for each in definitions}
 
     def _spans(self, name: str) -> list[Span]:
         return [Span(name, *ends) for ends in pairwise(sorted(self._cuts[name]))]
@@ -172,8 +176,9 @@ class _Tabulation:
 def _located(definition: Definition) -> Iterator[None]:
     try:
         yield
-    except InvalidInput as error:
-        raise InvalidInput(error.message, definition.place) from None
+    except (InvalidInput, WorkLimit) as error:
+        error.place = definition.place
+        raise
 
 
 def _ends(definition: Definition) -> set[Fraction]:

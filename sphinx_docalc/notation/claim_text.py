@@ -118,7 +118,9 @@ def _require_one_claim(tokens: Tokens, context: Context) -> None:
         has_claimed |= text in RELATIONS or text in SEPARATIONS
         if has_claimed and text in ("and", "but", "or", ",", ";"):
             ahead = tokens[at + 1 : at + _LONGEST_KEYWORD]
-            if prose.starts_separation(at + 1) or is_claim_keyword(keyword_of(ahead)[0]):
+            # After a comma, a formula starts a chain of its own.
+            is_formula = text.isalpha() and prose.starts_formula(at + 1)
+            if is_formula or prose.starts_separation(at + 1) or is_claim_keyword(keyword_of(ahead)[0]):
                 raise InvalidInput("write each claim on a line of its own", tokens[at].place)
 
 

@@ -60,17 +60,17 @@ class Names:
         """How a value of a node is written if the author hasn't written one."""
         return lower if self.find(lower := name.lower()) == name else name
 
+    def nearest(self, written: str) -> str | None:
+        """The name that may be meant. Books often write `c` for Cancer."""
+        longer = [name for name in self._alike if name.startswith(_folded(written))]
+        near = longer if len(longer) == 1 else get_close_matches(_folded(written), sorted(self._alike), n=1)
+        return self._alike[near[0]][0] if near else None
+
     def unknown(self, written: str, place: Place) -> InvalidInput:
         if alike := self._alike.get(_folded(written)):
             return InvalidInput(f"{written} could be {' or '.join(alike)}; spell it as the graph does", place)
-        # Books often write `c` for Cancer.
-        longer = [name for name in self._alike if name.startswith(_folded(written))]
-        if (
-            nearest := longer
-            if len(longer) == 1
-            else get_close_matches(_folded(written), sorted(self._alike), n=1)
-        ):
-            hint = f"did you mean {self._alike[nearest[0]][0]}?"
+        if nearest := self.nearest(written):
+            hint = f"did you mean {nearest}?"
         else:
             hint = f"the variables are {', '.join([*self.members][:12])}{', …' * (len(self.members) > 12)}"
         return InvalidInput(f"{written} names no variable here; {hint}", place)

@@ -40,6 +40,7 @@ OPENINGS = GROUNDS.union(DASHES, _LINKS.split())
 """The words and signs that start a remark wherever they stand."""
 
 _STOPS = frozenset((",", ";", ":", IMPLIES))
+_IN_SETS = frozenset("_,{}")
 _ORDINALS = ("st", "nd", "rd", "th")
 _ABOUT_GRAPHS = (*SEPARATIONS, "∈", "∉", "↛")
 _BEFORE_VARIABLE = ("on", "all", "every", "each", "any", "∀")
@@ -157,11 +158,13 @@ class Prose:
     def starts_reason(self, at: int) -> bool:
         """Outside brackets, after some maths."""
         token = self.tokens[at]
+        is_apart = token.gap >= Gap.WIDE
+        if is_apart and self._starts_subject(at):
+            return True
         if token.text in OPENERS:
             return self.is_remark(at)
         if token.text in DASHES:
             return at + 1 == len(self.tokens) or at < self._last_said
-        is_apart = token.gap >= Gap.WIDE
         if token.text in ("-", "|"):
             return is_apart and self.is_opening(at + 1)
         if self.is_word(at) and (is_apart or self._is_sentence((at, at + 1))):
@@ -170,6 +173,18 @@ class Prose:
         if is_apart:
             return any(map(self.is_word, text)) or self._first_sign(at) in _ABOUT_GRAPHS
         return self._is_sentence(text)
+
+    def _starts_subject(self, at: int) -> bool:
+        """The variables that open "Z blocks the path" or "{A, B} is admissible" are no factors."""
+        if not self.text(at + (self.text(at) == "{"))[:1].isupper():
+            return False
+        ahead = range(at, min(at + _SIGHT, len(self.tokens)))
+        verb = next((each for each in ahead if self.text(each) != "and" and self.is_word(each)), at)
+        subject = self.tokens[at:verb]
+        if not subject or any(each.kind > Kind.NUMBER and each.text not in _IN_SETS for each in subject):
+            return False
+        is_close = self.tokens[verb].gap < Gap.WIDE and not self.is_opening(verb)
+        return is_close and (self.is_word(verb + 1) or self.context.names.knows(self.text(verb + 1)))
 
     def _is_sentence(self, span: Iterable[int]) -> bool:
         """One unknown word may be a misspelt factor, but two aren't."""
@@ -224,7 +239,7 @@ class Prose:
     def _first_sign(self, at: int) -> str:
         """The first that isn't part of a set of names."""
         signs = (token.text for token in self.tokens[at : at + _SIGHT] if token.kind > Kind.NUMBER)
-        return next((sign for sign in signs if sign not in "_,{}"), "")
+        return next((sign for sign in signs if sign not in _IN_SETS), "")
 
     # Maths among words.
 

@@ -109,21 +109,30 @@ def _fills_bracket(prose: Prose, sign: int) -> bool:
 
 
 def _require_whole(prose: Prose, start: int, cursor: Cursor) -> None:
-    """A name that is left beside a separation may have been meant as a part of it."""
-    text, after, knows = cursor.text, cursor.peek().text, prose.context.names.knows
-    if text in ("|", "given") or (text in ("=", "(") and not cursor.token.gap):
+    """A name beside a separation may or may not have been meant as a part of it."""
+    text = cursor.text
+    is_condition = text == "|" or (text == "given" and prose.context.names.knows(cursor.peek().text))
+    if is_condition or (text in ("=", "(") and not cursor.token.gap):
         raise cursor.unexpected("the end of the separation, as in Y _||_ X | Z in G[under X]")
-    before_graph = cursor.peek(2).text in ("in", "|")
-    on_right = before_graph and ((text == "and" and knows(after)) or (text == "," and not _is_verb(after)))
-    on_left = prose.text(start - 1) == "and" and knows(prose.text(start - 2)) and prose.is_opening(start - 3)
-    if on_left or on_right:
-        name = prose.tokens[start - 2] if on_left else cursor.peek()
-        advice = "list a set's variables with commas, and put ; before other words"
+    if doubtful := _doubtful_on_left(prose, start) or _doubtful_on_right(prose, cursor.at):
+        name = prose.tokens[doubtful]
+        advice = "list a set's variables with commas, and put ; between other words and the separation"
         raise InvalidInput(f"it is unclear whether {name.text} is in this separation; {advice}", name.place)
 
 
-def _is_verb(word: str) -> bool:
-    return word in ("holds", "true", "holding", "valid", "as", "both", "and")
+def _doubtful_on_left(prose: Prose, start: int) -> int | None:
+    """The Z of "since Z and Y _||_ X", or of "given Z, Y _||_ X"."""
+    before = prose.text(start - 1).lower()
+    if before == "and" and prose.context.names.knows(prose.text(start - 2)) and prose.is_opening(start - 3):
+        return start - 2
+    return start if before in ("given", "on", "over", "out") and prose.text(start + 1) == "," else None
+
+
+def _doubtful_on_right(prose: Prose, end: int) -> int | None:
+    """The Z of "Y _||_ X and Z in G", or a misspelt name after a comma."""
+    joint, word, names = prose.text(end), prose.text(end + 1), prose.context.names
+    may_be_name = not word.islower() or names.nearest(word)
+    return end + 1 if joint in ("and", ",") and prose.text(end + 2) in ("in", "|") and may_be_name else None
 
 
 def _with_denial(prose: Prose, span: range) -> tuple[range, bool]:

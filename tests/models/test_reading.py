@@ -168,6 +168,12 @@ def test_a_model_past_a_limit_is_refused(text, words):
         read_model(text)
 
 
+def test_a_limit_is_placed_at_the_equation_that_passes_it():
+    with pytest.raises(WorkLimit) as caught:
+        read_model(f"{coins(30)}S := {total(30)}")
+    assert caught.value.place.row == coins(30).count("\n")
+
+
 def test_the_graph_has_an_arrow_from_each_name_in_an_equation():
     model = read_model("Y := Größe and N\nN, Größe ~ Bernoulli(0.2)\nV ~ Uniform(0, 1)\nlatent N")
     assert model.graph.nodes == ("Y", "N", "Größe", "V")

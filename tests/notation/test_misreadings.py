@@ -61,6 +61,7 @@ def statuses(text, kind="derivation"):
         " since Q _||_ X in G[over X]",
         " since Y and Z _||_ X in G[over X]",
         " since Z _||_ X and Y in G[over X]",
+        " since given Y, Z _||_ X in G[over X]",
         " since Z _||_ X, Yy in G[over X]",
         " since Z _||_ X in G[over X] | Y",
         r" since Z _||_ X in D_{\underline X}",
@@ -83,6 +84,8 @@ def test_what_stands_before_a_true_step_is_not_passed_over(before):
     "text",
     [
         f"{TRUE} (rule 3) (1 - P(y))",
+        f"{TRUE}  Y by rule 3",
+        f"{TRUE}  Y  total probability",
         f"{TRUE} since(P(z | x) = P(z))",
         f"{TRUE} since Z _||_ X given Y in G[over X]",
         f"{TRUE} since not Z _||_ X in G[over X]",
@@ -108,6 +111,7 @@ def test_words_alone_are_no_derivation():
     [
         (f"{TRUE} and X _||_ Y", "a line of its own"),
         (f"{TRUE} and parents(X) = Y", "a line of its own"),
+        (f"{TRUE} but P(y) != P(y)", "a line of its own"),
         ("X _||_ Y, Z _||_ Y", "a line of its own"),
         ("P(z | x) != P(z)   in G[over X]", "about the whole graph"),
         ("Y _||_ X | Z = z", "leave out the values"),

@@ -172,6 +172,7 @@ def test_what_a_reason_cites(cited, spellings):
         r"\quad \text{as $Y \perp X \mid Z$ holds in the graph $G_{\underline X}$}",
         r"[in G_{\underline{X}}, Y \perp X \mid Z]",
         "since Y _|_ X given Z in G[under X]",
+        "since Y _||_ X | Z, evaluated in G[under X] given that Z blocks the fork",
         r"since Y \amalg X | (Z) in G[under X]",
     ],
 )
@@ -206,6 +207,9 @@ def test_an_equation_in_a_reason_is_stated(text):
         (r"\quad \text{since } Y \perp X", "since Y ⫫ X"),
         ("by rule 2 with W = {} and X = 1", "by rule 2 with W = {} and X = 1"),
         ("if P(x) > 0", "if P(x) > 0"),
+        ("  Z blocks the path", "Z blocks the path"),
+        ("  {X, Z} is admissible", "{X, Z} is admissible"),
+        ("  X and Z are apart", "X and Z are apart"),
         ("by rule 2: costs $5 or $6", "costs $5 or $6"),
         ("by rule 2: take $2 x$", "take 2 x"),
         (r"since Y ⊥ X is plain in G_{\underline X}", "since Y ⫫ X is plain in G[under X]"),
