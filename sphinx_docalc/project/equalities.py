@@ -158,7 +158,7 @@ class _Trial:
         return None if self._counterexample else by_search(graph, step, self._means)
 
     def _by_criteria_for_rules(self) -> Theorem | None:
-        """Rules 2 and 3 prove both criteria, and a criterion finds its way through sums that are written out."""
+        """Rules 2 and 3 prove both criteria, which are easier to find where sums are written out."""
         if not self._rules.issuperset((2, 3)):
             return None
         means = replace(self._means, criteria=frozenset(Criterion))

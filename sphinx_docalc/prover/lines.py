@@ -5,7 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from sphinx_docalc.errors import WorkLimit
-from sphinx_docalc.kernel.formula import Formula, Probability, Symbol, Value, terms
+from sphinx_docalc.kernel.equality import equal_by_algebra
+from sphinx_docalc.kernel.formula import Formula, Probability, Quotient, Symbol, Value, terms, walk
 from sphinx_docalc.kernel.moves import Algebra, Link, Proof, RuleUse
 from sphinx_docalc.kernel.substitution import fresh_symbol
 from sphinx_docalc.prover.monomials import product, ratio, summed
@@ -89,7 +90,10 @@ class Lines:
                     uses.append(each.uses.pop(0))
                     each.term = uses[-1].after
             line = with_terms(self.proof.end, (each.term for each in self._pending))
-            self._links.append(Link(line, tuple(dict.fromkeys(uses))))
+            # Where the changed terms cancel, the step needs no rule, and so may not cite one.
+            cancels = any(isinstance(part, Quotient) for part in walk(line))
+            cancels = cancels and equal_by_algebra(self._rewriter.graph, self.proof.end, line)
+            self._links.append(Link(line, Algebra() if cancels else tuple(dict.fromkeys(uses))))
 
     def _expand(self) -> None:
         before, self._pending = self._pending, []
