@@ -146,7 +146,8 @@ class _Trial:
         return counterexample(self._graph, self._step, self._own_assumptions + self._lemmas.assumptions)
 
     def _as_cited(self) -> Theorem | None:
-        if self._implied and self._grounds.is_open:
+        # The factorisation follows from the three rules together.
+        if self._implied and self._rules == ALL_RULES:
             return self._from_results() or self._explained(self._implied)
         graph, step = self._graph, self._step
         if self._implied or self._earlier.assumptions:

@@ -61,7 +61,7 @@ class Expansion:
 
 def adjustment(graph: Graph, query: Shape) -> Expansion | None:
     """The adjustment formula over a minimal back-door set, if there is one."""
-    masks, calculus = graph.masks, Calculus(graph.masks)
+    masks, calculus = graph.masks, Calculus(graph)
     y, x, w = query
 
     def suffices(z: int) -> bool:
@@ -83,7 +83,7 @@ class Planner:
 
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
-        self._calculus = Calculus(graph.masks)
+        self._calculus = Calculus(graph)
         self._terms = 0
         self.expansions: dict[Shape, Expansion] = {}
 

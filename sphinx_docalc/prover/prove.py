@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from sphinx_docalc.errors import WorkLimit
+from sphinx_docalc.errors import Budget, WorkLimit
 from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.kernel.formula import Equation
 from sphinx_docalc.kernel.moves import Algebra, Criterion, CriterionUse, Factorisation, Link, Proof, Rule
@@ -12,10 +12,12 @@ from sphinx_docalc.kernel.proof import Theorem, replay
 from sphinx_docalc.prover.criteria import criterion_facts
 from sphinx_docalc.prover.direct import direct_proof
 from sphinx_docalc.prover.facts import Fact
-from sphinx_docalc.prover.search import MAX_SEARCH_WORK, search
+from sphinx_docalc.prover.search import search
 from sphinx_docalc.prover.terms import Rewriter
 
+MAX_SEARCH_WORK = 400_000
 QUICK_SEARCH_WORK = MAX_SEARCH_WORK // 20
+_JOB = "the search for this step's rules"
 
 
 @dataclass(frozen=True)
@@ -43,13 +45,14 @@ def by_rules_in_place(graph: Graph, step: Equation, rules: frozenset[Rule]) -> T
 
 def by_search(graph: Graph, step: Equation, means: Means, work: int = MAX_SEARCH_WORK) -> Theorem | None:
     if means.rules or means.criteria or means.facts:
-        rewriter = Rewriter(graph, means.rules)
+        budget = Budget(work, _JOB)
+        rewriter = Rewriter(graph, means.rules, budget)
         with suppress(WorkLimit):
             facts = [
                 *means.facts,
                 *(criterion_facts(rewriter, step, means.criteria) if means.criteria else ()),
             ]
-            for proof in search(rewriter, step, facts, factorise=means.factorisation, work=work):
+            for proof in search(rewriter, step, facts, budget, factorise=means.factorisation):
                 if theorem := replay(graph, proof):
                     return theorem
     return None
@@ -60,6 +63,6 @@ def apparent_criteria(graph: Graph, step: Equation, criteria: frozenset[Criterio
     rewriter = Rewriter(graph, ())
     with suppress(WorkLimit):
         facts = criterion_facts(rewriter, step, criteria, met=False)
-        for proof in search(rewriter, step, facts, work=QUICK_SEARCH_WORK):
+        for proof in search(rewriter, step, facts, Budget(QUICK_SEARCH_WORK, _JOB)):
             return [move for move in proof.moves if isinstance(move, CriterionUse)]
     return []

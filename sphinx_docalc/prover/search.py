@@ -20,7 +20,6 @@ from sphinx_docalc.prover.folding import Folder
 from sphinx_docalc.prover.monomials import flatten, joined
 from sphinx_docalc.prover.terms import Rewriter
 
-MAX_SEARCH_WORK = 400_000
 # What looking at one term of one candidate costs, in the units of the algebra.
 _WORK_PER_TERM = 12
 # A term that the other side lacks weighs as much as this many uses of a rule.
@@ -71,6 +70,8 @@ class _Side:
             first = not self._seen
             self._seen.add(key)
             yield state
+            # Every pair of factors is tried.
+            self._budget.spend(sum((len(m.upper) + len(m.lower)) ** 2 for m in monomials))
             for edit in (
                 *edits_anywhere(monomials, self._facts.edits),
                 *(self._facts.whole_edits(self._rewriter.graph, state.formula) if first else ()),
@@ -96,12 +97,12 @@ def search(
     rewriter: Rewriter,
     step: Equation,
     facts: Sequence[Fact],
+    budget: Budget,
     *,
     factorise: bool = False,
-    work: int = MAX_SEARCH_WORK,
 ) -> Iterator[Proof]:
     """Likely proofs, short ones first. With `factorise`, that too may close the last gap."""
-    graph, budget = rewriter.graph, Budget(work, "the search for this step's rules")
+    graph = rewriter.graph
     forms = Normaliser(graph, budget)
     user = FactUser(rewriter, facts, step)
     sides = (

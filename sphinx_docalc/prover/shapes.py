@@ -8,12 +8,16 @@ from heapq import heappop, heappush
 from itertools import count, permutations
 from typing import NamedTuple
 
-from sphinx_docalc.graphs.masks import Masks, indices
+from sphinx_docalc.errors import Budget
+from sphinx_docalc.graphs.graph import Graph
+from sphinx_docalc.graphs.masks import indices
 from sphinx_docalc.kernel.moves import Rule
 
 ALL_RULES: frozenset[Rule] = frozenset((1, 2, 3))
 # A route gives up after this many tries for each variable in the two terms.
 _TRIES_PER_VARIABLE = 60
+# Deciding a separation costs a unit of work for so many nodes.
+_NODES_PER_UNIT = 8
 
 
 class Role(IntEnum):
@@ -66,8 +70,11 @@ _OBSERVE = (Role.ACTION, Role.CONDITION)
 class Calculus:
     """Some of the three rules, on one graph."""
 
-    def __init__(self, masks: Masks, rules: Collection[Rule] = ALL_RULES) -> None:
-        self._masks = masks
+    def __init__(
+        self, graph: Graph, rules: Collection[Rule] = ALL_RULES, budget: Budget | None = None
+    ) -> None:
+        self._masks = graph.masks
+        self._budget, self._cost = budget, len(graph.nodes) // _NODES_PER_UNIT
         self._rules = rules
         self._essences: dict[Shape, Shape] = {}
         self._routes: dict[tuple[Shape, Shape, int], tuple[Hop, ...] | None] = {}
@@ -76,6 +83,8 @@ class Calculus:
         return hop.rule in self._rules and self._holds(shape, hop)
 
     def _holds(self, shape: Shape, hop: Hop) -> bool:
+        if self._budget:
+            self._budget.spend(self._cost)
         z, rule = hop.nodes, hop.rule
         x, w = shape.actions & ~z, shape.conditions & ~z
         over = x | z & ~self._masks.ancestors(w, x) if rule == 3 else x

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
+from sphinx_docalc.errors import Budget
 from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.kernel.formula import Action, Event, Formula, Probability, Value, map_parts, own_values
 from sphinx_docalc.kernel.meaning import roles
@@ -43,9 +44,11 @@ def with_terms(formula: Formula, replacements: Iterable[Formula]) -> Formula:
 class Rewriter:
     """Applies some of the three rules to terms."""
 
-    def __init__(self, graph: Graph, rules: Collection[Rule] = ALL_RULES) -> None:
+    def __init__(
+        self, graph: Graph, rules: Collection[Rule] = ALL_RULES, budget: Budget | None = None
+    ) -> None:
         self.graph = graph
-        self.calculus = Calculus(graph.masks, rules)
+        self.calculus = Calculus(graph, rules, budget)
         self._shapes: dict[Probability, Shape] = {}
 
     def shape(self, term: Probability) -> Shape:
