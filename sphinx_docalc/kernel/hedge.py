@@ -54,7 +54,7 @@ def _fits(graph: Graph, hedge: Hedge) -> bool:
     outer, inner, roots = map(graph.mask, (hedge.outer, hedge.inner, hedge.roots))
 
     def is_forest(nodes: int) -> bool:
-        rooted = not roots & ~nodes and spread(graph.masks.parents, roots, enter=nodes) == nodes
+        rooted = spread(graph.masks.parents, roots, enter=nodes) == nodes
         return rooted and len(districts(graph, nodes)) == 1
 
     nested = not inner & ~outer and not inner & actions and bool(outer & actions)

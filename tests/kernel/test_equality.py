@@ -113,6 +113,11 @@ DECLARED = [
     (BINARY, "P(X=0) / (P(X=0) - P(X=1)) + 1 = 1 + P(X=0) / (P(X=0) - P(X=1))"),
     (TERNARY, "P(X=0) + P(X=1) + P(X=2) + P(X=1) = 1 + P(X=1)"),
     (TERNARY, "E[X] = P(X=1) + 2 P(X=2)"),
+    (BINARY, "x (1 - x) = 0"),
+    (BINARY, "E[X] E[Y | X=1] + E[1 - X] E[Y | X=0] = E[Y]"),
+    (BINARY, "E[1 - X] / P(X=0) = 1"),
+    (BINARY, "E[X] / (1 - P(X=0)) = 1"),
+    (BINARY, "P(X=0 | y) (P(X=0) + P(X=1)) / P(X=0) = P(y | X=0) / P(y)"),
     ("X -> Y; X in {low, high}", "P(X=low | y) + P(X=high | y) = 1"),
 ]
 
@@ -122,6 +127,8 @@ MISDECLARED = [
     (TERNARY, "P(X=0) + P(X=1) = 1"),
     (TERNARY, "P(X=0) + P(X=1) + P(X=1) = 1"),
     (TERNARY, "E[X] = P(X=1)"),
+    (BINARY, "x = 0"),
+    (BINARY, "1 = x"),
     (BINARY, "x x' = x"),
     (BINARY, "x P(x) = x' P(X=1)"),
     (BINARY, "P(x) = P(X=0)"),

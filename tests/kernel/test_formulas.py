@@ -104,6 +104,12 @@ def test_an_expectation_binds_the_same_symbols_whatever_its_weight_becomes(weigh
     assert new == (Expectation(*parts) if stays else Sum((y,), Product(parts)))
 
 
+def test_an_expectations_body_can_change_alone():
+    weight = read("P(y)")
+    new = map_parts(Expectation(Magnitude(y), weight), lambda part: part if part == weight else Magnitude(x))
+    assert new == Expectation(Magnitude(x), weight)
+
+
 def test_a_formula_cannot_change_under_its_theorem():
     with pytest.raises(FrozenInstanceError):
         read("P(y | x)").given = ()

@@ -48,11 +48,15 @@ FORGERIES = {
     "another query's action": (INSTRUMENT, "P(y | do(z))", "X Y XY Y Y"),
     "another query's outcome": (INSTRUMENT, "P(z | do(x))", "X Y XY Y Y"),
     "latent in the hedge": ("X -> Y; U -> X, Y; latent U", EFFECT, "X Y XYU Y Y"),
-    "latent outcome": (f"{BOW}; latent Y", EFFECT, "X Y XY Y Y"),
+    "latent in the inner set": (f"{BOW}; U; latent U", EFFECT, "X Y XY YU Y"),
+    "latent root": (f"{BOW}; U; latent U", EFFECT, "X Y XY Y U"),
+    "latent outcome": (f"{BOW}; U; latent U", "P(y, u | do(x))", "X YU XY Y Y"),
+    "latent action": (f"{BOW}; U; latent U", "P(y | do(x, u))", "XU Y XY Y Y"),
     "latent condition": (f"{BOW}; U; latent U", "P(y | do(x), u)", "XU Y XY Y Y"),
     "condition that is no action": (BOW, "P(y | x)", "X Y XY Y Y"),
     # P(y, z | do(x)) has this hedge, but P(y | do(x), z) is just P(y | z).
     "condition that could be an action": ("X -> Z -> Y; X <-> Z", "P(y | do(x), z)", "X YZ XZ Z Z"),
+    "the same, once X is held": ("X -> Z -> Y; X <-> Z; X -> Y", "P(y | do(x), z)", "X YZ XZ Z Z"),
 }
 
 

@@ -51,7 +51,7 @@ def test_pearls_derivation_of_the_front_door_formula():
     )
     assert theorem.equation == equation(g, "P(y | do(x)) = sum_m (sum_x P(y | m, x) P(x)) P(m | x)")
     assert theorem.proof.moves == (*uses, LemmaUse(inner))
-    assert (theorem.assumptions, theorem.nonzero) == ((), ())
+    assert theorem.assumptions == theorem.must_be_defined == theorem.nonzero == ()
 
 
 def test_a_proof_with_no_links_says_that_a_formula_equals_itself():
@@ -103,6 +103,7 @@ def test_a_name_stands_for_its_formula_whatever_it_is_called():
     def follows(after):
         return replay(graph_of(CHAIN), Proof(Named("A", use.before), (Link(after, (use,)),)))
 
+    assert replay(graph_of(CHAIN), Proof(use.before, (Link(Named("B", use.after), (use,)),)))
     assert follows(use.after)
     assert follows(Named("B", use.after))
     assert not follows(Named("A", formula(CHAIN, "P(y)")))

@@ -145,5 +145,18 @@ def test_a_criterion_whose_sets_do_not_fit_its_term_is_refused(criterion, term, 
         criterion_equation(CriterionUse(criterion, formula(TANGLED, term), tuple(treatment), tuple(through)))
 
 
+@pytest.mark.parametrize(
+    ("criterion", "through", "text"),
+    [
+        (BACK, "", "P(y | do(x)) = P(y | x)"),
+        (BACK, "Z", "P(y | do(x, w)) = sum_z P(y | do(w), x, z) P(z | do(w))"),
+        (FRONT, "Z", "P(y | do(x)) = sum_z (sum_x' P(y | z, x') P(x')) P(z | x)"),
+    ],
+)
+def test_the_criteria_give_the_textbook_formulas(criterion, through, text):
+    expected = equation("W; X; Y; Z", text)
+    assert criterion_equation(CriterionUse(criterion, expected.left, ("X",), tuple(through))) == expected
+
+
 def _replays(graph, use):
     return bool(replay(graph_of(graph), Proof(use.term, (Link(criterion_equation(use).right, (use,)),))))

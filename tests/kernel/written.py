@@ -6,7 +6,7 @@ from sphinx_docalc import parse_graph
 from sphinx_docalc.kernel.formula import Equation
 from sphinx_docalc.kernel.moves import Link, Proof
 from sphinx_docalc.kernel.proof import replay
-from sphinx_docalc.notation.formulas import read_formula
+from sphinx_docalc.notation.formulas.reading import read_formula
 from tests.oracle import RandomModel
 
 BOW = "X -> Y; X <-> Y"
