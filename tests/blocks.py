@@ -3,7 +3,7 @@
 import re
 from textwrap import dedent
 
-from sphinx_docalc.notation.macros import NO_MACROS
+from sphinx_docalc.notation.text.macros import NO_MACROS
 from sphinx_docalc.project.checker import Checker
 from sphinx_docalc.project.declarations import Block, Declaration, Key, Kind, Location
 from sphinx_docalc.report.results import results_of

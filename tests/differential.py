@@ -9,9 +9,9 @@ from itertools import count
 
 from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.kernel import formula as f
-from sphinx_docalc.notation import claim_syntax as c
-from sphinx_docalc.notation.graph_printer import graph_source
-from sphinx_docalc.notation.printer import latex, plain
+from sphinx_docalc.notation.claims import syntax as c
+from sphinx_docalc.notation.printing.graphs import graph_source
+from sphinx_docalc.notation.printing.printer import latex, plain
 from sphinx_docalc.project.declarations import Block, Kind
 from tests.blocks import outcomes
 from tests.claims import definitions

@@ -9,11 +9,11 @@ from sphinx_docalc.api.graphs import Graph, as_graph, clean_text
 from sphinx_docalc.errors import InvalidInput, WorkLimit
 from sphinx_docalc.graphs import graph as core
 from sphinx_docalc.kernel.hedge import Hedge
-from sphinx_docalc.notation.printer import LATEX, PLAIN, latex, plain, source
-from sphinx_docalc.notation.syntax import Derivation, Unreadable
+from sphinx_docalc.notation.derivations.syntax import Derivation, Unreadable
+from sphinx_docalc.notation.printing.printer import LATEX, PLAIN, latex, plain, source
 from sphinx_docalc.project.evidence import Identified, NotIdentifiable
-from sphinx_docalc.project.identification import identify_text
 from sphinx_docalc.project.outcomes import CheckedDerivation, Outcome
+from sphinx_docalc.project.steps.identification import identify_text
 from sphinx_docalc.project.verdicts import PastLimit, Problem
 from sphinx_docalc.report.notebook import outcome_html
 from sphinx_docalc.report.text import as_text

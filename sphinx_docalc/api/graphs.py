@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.graphs import graph as core
-from sphinx_docalc.notation.graph_printer import graph_source
-from sphinx_docalc.notation.graph_text import read_graph
+from sphinx_docalc.notation.graphs.reading import read_graph
+from sphinx_docalc.notation.printing.graphs import graph_source
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from sphinx_docalc.api.answers import Written
 from sphinx_docalc.api.graphs import Graph, as_graph, clean_text
 from sphinx_docalc.project.declarations import Block, Declaration, Key, Kind, Location
-from sphinx_docalc.project.derivations import check_text
 from sphinx_docalc.project.outcomes import Outcome
+from sphinx_docalc.project.steps.derivations import check_text
 from sphinx_docalc.report.notebook import outcome_html
 from sphinx_docalc.report.phrases import counted
 from sphinx_docalc.report.results import Result, results_of

@@ -34,7 +34,7 @@ def setup(app: Sphinx) -> None:
 
 
 def _check(app: Sphinx, env: BuildEnvironment) -> None:
-    from sphinx_docalc.notation.macros import from_mathjax
+    from sphinx_docalc.notation.text.macros import from_mathjax
 
     domain = DoDomain.of(env)
     entries = list(domain.entries())

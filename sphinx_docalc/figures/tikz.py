@@ -8,7 +8,7 @@ from sphinx_docalc.figures.lettering import LABEL
 from sphinx_docalc.figures.scene import Scene
 from sphinx_docalc.figures.shapes import CORNER, Box
 from sphinx_docalc.graphs.paths import Path
-from sphinx_docalc.notation.printer import latex
+from sphinx_docalc.notation.printing.printer import latex
 
 POINTS_PER_PIXEL = 0.6
 # TeX's lengths overflow at 16,384 points.

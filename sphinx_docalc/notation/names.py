@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from sphinx_docalc.errors import InvalidInput, Place
 from sphinx_docalc.graphs.graph import Graph, Nodes
-from sphinx_docalc.notation.signs import GREEK_NAMES
+from sphinx_docalc.notation.text.signs import GREEK_NAMES
 
 _LONGEST_RUN = 40
 _NUMBERED = re.compile(r"(.*?[^\d_])_?(\d+)")

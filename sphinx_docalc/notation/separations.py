@@ -4,15 +4,15 @@ from dataclasses import replace
 
 from sphinx_docalc.errors import InvalidInput, Place
 from sphinx_docalc.graphs.graph import Cut, Graph, Nodes, Separation
-from sphinx_docalc.notation.context import Context
-from sphinx_docalc.notation.cursor import Cursor
-from sphinx_docalc.notation.macros import NO_MACROS
+from sphinx_docalc.notation.derivations.syntax import StatedSeparation
+from sphinx_docalc.notation.formulas.context import Context
+from sphinx_docalc.notation.formulas.symbols import read_run, read_symbol, require_meaning, starts_symbol
 from sphinx_docalc.notation.names import Names
-from sphinx_docalc.notation.rows import one_row
-from sphinx_docalc.notation.signs import CONNECTED, EMPTY_SET, OVER, SEPARATIONS, UNDER
-from sphinx_docalc.notation.symbols import read_run, read_symbol, require_meaning, starts_symbol
-from sphinx_docalc.notation.syntax import StatedSeparation
-from sphinx_docalc.notation.tokens import Kind
+from sphinx_docalc.notation.text.cursor import Cursor
+from sphinx_docalc.notation.text.macros import NO_MACROS
+from sphinx_docalc.notation.text.rows import one_row
+from sphinx_docalc.notation.text.signs import CONNECTED, EMPTY_SET, OVER, SEPARATIONS, UNDER
+from sphinx_docalc.notation.text.tokens import Kind
 
 _CUTS = {"over": OVER, "under": UNDER}
 

@@ -8,25 +8,25 @@ from dataclasses import dataclass
 from sphinx_docalc.errors import InvalidInput, WorkLimit
 from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.models.model import Model
-from sphinx_docalc.notation.claim_syntax import Family
-from sphinx_docalc.notation.claim_text import read_claims
-from sphinx_docalc.notation.derivations import read_derivation
-from sphinx_docalc.notation.family_text import read_family
-from sphinx_docalc.notation.graph_text import read_graph
-from sphinx_docalc.notation.macros import Macros
-from sphinx_docalc.notation.model_text import read_model
+from sphinx_docalc.notation.claims.families import read_family
+from sphinx_docalc.notation.claims.reading import read_claims
+from sphinx_docalc.notation.claims.syntax import Family
+from sphinx_docalc.notation.derivations.reading import read_derivation
+from sphinx_docalc.notation.graphs.reading import read_graph
+from sphinx_docalc.notation.models.reading import read_model
 from sphinx_docalc.notation.separations import read_cut
-from sphinx_docalc.project.claims import check_claims, claimed_chains, compared_models
+from sphinx_docalc.notation.text.macros import Macros
+from sphinx_docalc.project.claims.judging import check_claims, claimed_chains, compared_models
 from sphinx_docalc.project.declarations import Block, Kind
-from sphinx_docalc.project.derivations import check_derivation, cited_lemmas
 from sphinx_docalc.project.evidence import RestsOnFailure
-from sphinx_docalc.project.families import require_members
-from sphinx_docalc.project.identification import identify_text
-from sphinx_docalc.project.lemmas import Lemma
-from sphinx_docalc.project.model_checks import check_fit
+from sphinx_docalc.project.families.checks import require_members
+from sphinx_docalc.project.models.checks import check_fit
 from sphinx_docalc.project.names import RESULTS
 from sphinx_docalc.project.outcomes import CheckedDerivation, Outcome, Setting, vocabulary
 from sphinx_docalc.project.references import Found, Reference, Targets
+from sphinx_docalc.project.steps.derivations import check_derivation, cited_lemmas
+from sphinx_docalc.project.steps.identification import identify_text
+from sphinx_docalc.project.steps.lemmas import Lemma
 from sphinx_docalc.project.verdicts import Status, Verdict, refusal
 
 

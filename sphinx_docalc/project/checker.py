@@ -10,7 +10,7 @@ from hashlib import blake2b
 from typing import TYPE_CHECKING
 
 from sphinx_docalc.errors import InvalidInput
-from sphinx_docalc.notation.macros import Macros
+from sphinx_docalc.notation.text.macros import Macros
 from sphinx_docalc.project.declarations import Block, Declaration, Key, Kind
 from sphinx_docalc.project.names import RESULTS, SETTINGS, Names
 from sphinx_docalc.project.outcomes import Outcome

@@ -9,7 +9,7 @@ from sphinx_docalc.kernel.hedge import Hedge
 from sphinx_docalc.kernel.moves import Move, RuleUse
 from sphinx_docalc.models.counterexample import Counterexample
 from sphinx_docalc.models.witness import Witnesses
-from sphinx_docalc.notation.syntax import Citation
+from sphinx_docalc.notation.derivations.syntax import Citation
 from sphinx_docalc.project.verdicts import Evidence
 
 

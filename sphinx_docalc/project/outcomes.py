@@ -7,8 +7,8 @@ from sphinx_docalc.errors import Place
 from sphinx_docalc.graphs.graph import Cut, Graph
 from sphinx_docalc.kernel.formula import Equation, Formula
 from sphinx_docalc.models.model import Model
-from sphinx_docalc.notation.claim_syntax import Claim, Family
-from sphinx_docalc.notation.syntax import Chain, Citation, Step, Unreadable
+from sphinx_docalc.notation.claims.syntax import Claim, Family
+from sphinx_docalc.notation.derivations.syntax import Chain, Citation, Step, Unreadable
 from sphinx_docalc.project.declarations import Key
 from sphinx_docalc.project.evidence import Assumes, Ending
 from sphinx_docalc.project.verdicts import Status, Verdict, refusal

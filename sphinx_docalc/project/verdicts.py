@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from sphinx_docalc.errors import InvalidInput, Place, WorkLimit
-from sphinx_docalc.notation.syntax import Unreadable
+from sphinx_docalc.notation.derivations.syntax import Unreadable
 
 
 class Status(StrEnum):

@@ -12,7 +12,7 @@ from sphinx_docalc.kernel.moves import (
     Move,
     RuleUse,
 )
-from sphinx_docalc.notation.syntax import Citation
+from sphinx_docalc.notation.derivations.syntax import Citation
 from sphinx_docalc.report.document import Mention, Phrase
 from sphinx_docalc.report.phrases import Part, listed, phrase
 

@@ -7,10 +7,10 @@ from sphinx_docalc.figures.scene import Scene
 from sphinx_docalc.graphs.adjustment import adjustable_ancestors
 from sphinx_docalc.graphs.graph import Separation
 from sphinx_docalc.kernel.criteria import NoDirectedPath
-from sphinx_docalc.notation.claim_syntax import Instrument, Meets, SetCriterion
-from sphinx_docalc.project.claim_checks import check_claim
-from sphinx_docalc.project.claim_clauses import Purpose
-from sphinx_docalc.project.claim_evidence import AdjustmentsFound, CriterionRead, Finding
+from sphinx_docalc.notation.claims.syntax import Instrument, Meets, SetCriterion
+from sphinx_docalc.project.claims.checks import check_claim
+from sphinx_docalc.project.claims.clauses import Purpose
+from sphinx_docalc.project.claims.evidence import AdjustmentsFound, CriterionRead, Finding
 from sphinx_docalc.project.verdicts import Status
 from sphinx_docalc.report.claim_phrases import claim_phrase, effect_of, one_or_set
 from sphinx_docalc.report.document import Explanation, Figure, PageOnly, Phrase, Piece

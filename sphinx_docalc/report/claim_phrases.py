@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sphinx_docalc.graphs.graph import Cut, Graph, Nodes
-from sphinx_docalc.notation.claim_syntax import (
+from sphinx_docalc.notation.claims.syntax import (
     Ancestry,
     Blocked,
     Children,

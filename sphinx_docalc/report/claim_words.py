@@ -5,9 +5,9 @@ from dataclasses import replace
 from sphinx_docalc.figures.scene import Scene
 from sphinx_docalc.graphs.graph import Cut, Graph, Nodes, Separation
 from sphinx_docalc.graphs.paths import Path, absent, blockers, edges_of
-from sphinx_docalc.notation.claim_syntax import Blocked, GraphClaim, Isolated, Shape
-from sphinx_docalc.project.claim_checks import MISSING_SOUGHT
-from sphinx_docalc.project.claim_evidence import EdgesFound, Lineage, PathRead, PathsFound, RelativesFound
+from sphinx_docalc.notation.claims.syntax import Blocked, GraphClaim, Isolated, Shape
+from sphinx_docalc.project.claims.checks import MISSING_SOUGHT
+from sphinx_docalc.project.claims.evidence import EdgesFound, Lineage, PathRead, PathsFound, RelativesFound
 from sphinx_docalc.project.verdicts import Status
 
 # Importing this registers the words for criteria.

@@ -3,9 +3,9 @@
 from sphinx_docalc.figures.scene import Scene
 from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.graphs.paths import edges_of
-from sphinx_docalc.notation.claim_syntax import Family, Instrument, Meets
-from sphinx_docalc.project.family_evidence import BrokenBy, ByCases, ConditionUnmet, InEveryGraph, Roles
-from sphinx_docalc.project.family_members import MAX_FAMILY_VARIABLES
+from sphinx_docalc.notation.claims.syntax import Family, Instrument, Meets
+from sphinx_docalc.project.families.evidence import BrokenBy, ByCases, ConditionUnmet, InEveryGraph, Roles
+from sphinx_docalc.project.families.members import MAX_FAMILY_VARIABLES
 from sphinx_docalc.project.verdicts import Status
 from sphinx_docalc.report.citations import reason_for
 from sphinx_docalc.report.claim_phrases import claim_phrase, one_or_set

@@ -10,7 +10,7 @@ from sphinx_docalc.graphs.graph import Nodes
 from sphinx_docalc.kernel.formula import Probability, Symbol
 from sphinx_docalc.models.distributions import cell_count, observed_distribution
 from sphinx_docalc.models.model import Model
-from sphinx_docalc.notation.model_printer import definition_latex, definition_source, model_source
+from sphinx_docalc.notation.printing.models import definition_latex, definition_source, model_source
 from sphinx_docalc.report.document import Explanation, Figure, Math, Phrase, Source, Table
 from sphinx_docalc.report.model_numbers import exact, state
 from sphinx_docalc.report.phrases import counted, math, names, phrase, say

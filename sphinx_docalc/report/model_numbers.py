@@ -7,7 +7,7 @@ from math import log10
 from sphinx_docalc.kernel.formula import Constant, Magnitude, Probability, Symbol
 from sphinx_docalc.models.expressions import State, level_of
 from sphinx_docalc.models.rounding import as_decimal
-from sphinx_docalc.notation.model_printer import state_latex
+from sphinx_docalc.notation.printing.models import state_latex
 from sphinx_docalc.report.document import Math, Phrase
 from sphinx_docalc.report.phrases import listed, math
 

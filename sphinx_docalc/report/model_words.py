@@ -7,9 +7,9 @@ from sphinx_docalc.models.evaluation import Case
 from sphinx_docalc.models.model import Model
 from sphinx_docalc.models.rounding import as_decimal
 from sphinx_docalc.models.witness import Witnesses
-from sphinx_docalc.notation.syntax import Relation
+from sphinx_docalc.notation.derivations.syntax import Relation
 from sphinx_docalc.project.evidence import Differs
-from sphinx_docalc.project.model_evidence import (
+from sphinx_docalc.project.models.evidence import (
     Compared,
     Evaluated,
     ExtraArrow,

@@ -11,7 +11,7 @@ from sphinx_docalc.kernel.moves import (
     RuleUse,
 )
 from sphinx_docalc.kernel.proof import equation_of
-from sphinx_docalc.project.claim_checks import check_criterion
+from sphinx_docalc.project.claims.checks import check_criterion
 from sphinx_docalc.project.evidence import Assumes, Justified, NonZero
 from sphinx_docalc.project.verdicts import Status
 from sphinx_docalc.report.citations import reason_for

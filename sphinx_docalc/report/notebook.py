@@ -7,7 +7,7 @@ from html import escape
 from sphinx_docalc.figures.escaping import as_text
 from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.kernel.formula import Formula, Named, Number
-from sphinx_docalc.notation.syntax import Reason, Unreadable
+from sphinx_docalc.notation.derivations.syntax import Reason, Unreadable
 from sphinx_docalc.project.outcomes import CheckedChain, CheckedDerivation, Outcome
 from sphinx_docalc.project.verdicts import Verdict
 from sphinx_docalc.report.document import (

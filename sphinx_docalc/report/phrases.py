@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from sphinx_docalc.graphs.graph import Cut, Graph, Separation
 from sphinx_docalc.graphs.paths import Path
-from sphinx_docalc.notation.printer import Printable, latex, plain
+from sphinx_docalc.notation.printing.printer import Printable, latex, plain
 from sphinx_docalc.report.document import Math, Mention, Phrase, Sentence
 
 Part = str | Math | Mention | Phrase

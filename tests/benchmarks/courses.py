@@ -4,8 +4,8 @@ from string import ascii_uppercase
 
 from sphinx_docalc import parse_graph
 from sphinx_docalc.graphs.graph import Graph
-from sphinx_docalc.notation.graph_printer import graph_source
-from sphinx_docalc.notation.printer import latex
+from sphinx_docalc.notation.printing.graphs import graph_source
+from sphinx_docalc.notation.printing.printer import latex
 from tests.oracle import random_graph
 from tests.random_steps import random_moves, random_term
 

@@ -4,7 +4,7 @@ import gzip
 import tempfile
 from pathlib import Path
 
-from sphinx_docalc.notation.graph_printer import graph_source
+from sphinx_docalc.notation.printing.graphs import graph_source
 from tests.benchmarks.courses import CONF
 from tests.benchmarks.inputs import sparse_graph
 from tests.benchmarks.timing import duration, header, python, row, seconds

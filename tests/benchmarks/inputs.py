@@ -1,7 +1,7 @@
 """Random graphs and queries of the density that courses have."""
 
 from sphinx_docalc import parse_graph
-from sphinx_docalc.notation.graph_printer import graph_source
+from sphinx_docalc.notation.printing.graphs import graph_source
 from tests.oracle import random_graph
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from statistics import median, quantiles
 
 from sphinx_docalc import check
-from sphinx_docalc.notation.printer import plain
+from sphinx_docalc.notation.printing.printer import plain
 from tests.benchmarks.inputs import sparse_graph
 from tests.benchmarks.timing import duration, header, row, seconds
 from tests.random_steps import random_moves, random_term

@@ -7,7 +7,7 @@ from itertools import chain, combinations, permutations, product
 
 from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.graphs.paths import Arrow, Path
-from sphinx_docalc.notation import claim_syntax as c
+from sphinx_docalc.notation.claims import syntax as c
 
 
 def subsets(items):

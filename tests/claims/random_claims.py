@@ -1,7 +1,7 @@
 """Random claims of the kinds that both a graph and a family can have."""
 
 from sphinx_docalc.graphs.graph import Cut
-from sphinx_docalc.notation.claim_syntax import Ancestry, Independence, Instrument, Meets, SetCriterion
+from sphinx_docalc.notation.claims.syntax import Ancestry, Independence, Instrument, Meets, SetCriterion
 
 
 def disjoint_sets(rng, nodes, needed):

@@ -10,8 +10,8 @@ import pytest
 from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.graphs.paths import Arrow, Path, open_path, paths_between
 from sphinx_docalc.kernel.formula import Action, Probability, Product, Sum, Symbol
-from sphinx_docalc.notation import claim_syntax as c
-from sphinx_docalc.project.claim_checks import check_claim
+from sphinx_docalc.notation.claims import syntax as c
+from sphinx_docalc.project.claims.checks import check_claim
 from sphinx_docalc.report.claim_words import claim_phrase
 from sphinx_docalc.report.document import PageOnly
 from sphinx_docalc.report.verdicts import explain, message

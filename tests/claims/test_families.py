@@ -9,15 +9,15 @@ import pytest
 from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.graphs.projection import project
 from sphinx_docalc.kernel.formula import Equation
-from sphinx_docalc.notation.claim_syntax import Family
-from sphinx_docalc.notation.formulas import read_formula
-from sphinx_docalc.notation.syntax import Reason
-from sphinx_docalc.project.equalities import Grounds
+from sphinx_docalc.notation.claims.syntax import Family
+from sphinx_docalc.notation.derivations.syntax import Reason
+from sphinx_docalc.notation.formulas.reading import read_formula
 from sphinx_docalc.project.evidence import Assumes
-from sphinx_docalc.project.families import check_family_claim
-from sphinx_docalc.project.family_evidence import BrokenBy
-from sphinx_docalc.project.family_members import members_of
-from sphinx_docalc.project.steps_in_families import judge_in_family
+from sphinx_docalc.project.families.checks import check_family_claim
+from sphinx_docalc.project.families.evidence import BrokenBy
+from sphinx_docalc.project.families.members import members_of
+from sphinx_docalc.project.steps.equalities import Grounds
+from sphinx_docalc.project.steps.in_families import judge_in_family
 from sphinx_docalc.report.phrases import plain_text
 from sphinx_docalc.report.verdicts import explain, message, summary
 from tests.claims import definitions

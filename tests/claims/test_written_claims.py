@@ -2,9 +2,9 @@
 
 import pytest
 
-from sphinx_docalc.notation.claim_text import read_claims
-from sphinx_docalc.notation.graph_text import read_graph
-from sphinx_docalc.notation.macros import NO_MACROS
+from sphinx_docalc.notation.claims.reading import read_claims
+from sphinx_docalc.notation.graphs.reading import read_graph
+from sphinx_docalc.notation.text.macros import NO_MACROS
 from sphinx_docalc.report.claim_words import claim_phrase
 from sphinx_docalc.report.phrases import plain_text
 from sphinx_docalc.report.verdicts import message

@@ -5,9 +5,9 @@ import random
 import pytest
 
 from sphinx_docalc.errors import InvalidInput, WorkLimit
-from sphinx_docalc.notation.graph_draft import MAX_NODES
-from sphinx_docalc.notation.graph_printer import graph_source
-from sphinx_docalc.notation.graph_text import read_graph
+from sphinx_docalc.notation.graphs.draft import MAX_NODES
+from sphinx_docalc.notation.graphs.reading import read_graph
+from sphinx_docalc.notation.printing.graphs import graph_source
 
 DAGITTY_EXPORT = """dag {
 bb="-3,-0.5,2,1.2"

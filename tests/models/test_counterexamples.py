@@ -12,11 +12,11 @@ from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.kernel.formula import Equation, Product, Sum, Symbol
 from sphinx_docalc.models.counterexample import find_counterexample, is_defined_somewhere
 from sphinx_docalc.models.evaluation import Evaluator
-from sphinx_docalc.notation.formulas import read_formula
-from sphinx_docalc.notation.graph_text import read_graph
-from sphinx_docalc.notation.model_printer import model_source
-from sphinx_docalc.notation.model_text import read_model
-from sphinx_docalc.project.model_checks import check_fit
+from sphinx_docalc.notation.formulas.reading import read_formula
+from sphinx_docalc.notation.graphs.reading import read_graph
+from sphinx_docalc.notation.models.reading import read_model
+from sphinx_docalc.notation.printing.models import model_source
+from sphinx_docalc.project.models.checks import check_fit
 from sphinx_docalc.report.verdicts import message
 from tests.conftest import python
 from tests.models.brute_force import ListedModel

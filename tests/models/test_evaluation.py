@@ -11,8 +11,8 @@ from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.kernel.formula import Action, Constant, Counterfactual, Probability, free_symbols
 from sphinx_docalc.models import distributions
 from sphinx_docalc.models.evaluation import Evaluator, Undefined, evaluation_budget
-from sphinx_docalc.notation.model_printer import model_source
-from sphinx_docalc.notation.model_text import read_model
+from sphinx_docalc.notation.models.reading import read_model
+from sphinx_docalc.notation.printing.models import model_source
 from tests.models.brute_force import ListedModel
 from tests.random_steps import random_formula
 

@@ -7,9 +7,9 @@ import pytest
 
 from sphinx_docalc.errors import InvalidInput, WorkLimit
 from sphinx_docalc.models.tables import MAX_STATES
-from sphinx_docalc.notation.graph_text import read_graph
-from sphinx_docalc.notation.model_printer import definition_latex, model_source
-from sphinx_docalc.notation.model_text import MAX_VARIABLES, read_model
+from sphinx_docalc.notation.graphs.reading import read_graph
+from sphinx_docalc.notation.models.reading import MAX_VARIABLES, read_model
+from sphinx_docalc.notation.printing.models import definition_latex, model_source
 
 PLAIN = "U ~ Bernoulli(1/2)\nX_1 ~ Bernoulli(3/10 if U else 4/5)\nY := X_1 xor U\nlatent U"
 

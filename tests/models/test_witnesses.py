@@ -6,10 +6,10 @@ import pytest
 
 from sphinx_docalc.kernel.hedge import Hedge
 from sphinx_docalc.models.witness import find_witnesses
-from sphinx_docalc.notation.formulas import read_formula
-from sphinx_docalc.notation.graph_text import read_graph
-from sphinx_docalc.notation.model_printer import model_source
-from sphinx_docalc.notation.model_text import read_model
+from sphinx_docalc.notation.formulas.reading import read_formula
+from sphinx_docalc.notation.graphs.reading import read_graph
+from sphinx_docalc.notation.models.reading import read_model
+from sphinx_docalc.notation.printing.models import model_source
 from sphinx_docalc.prover.identify import identify
 from sphinx_docalc.report.verdicts import message
 from tests.models.brute_force import ListedModel

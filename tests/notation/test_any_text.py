@@ -4,8 +4,8 @@ import random
 import re
 from pathlib import Path
 
-from sphinx_docalc.notation.printer import plain
-from sphinx_docalc.project.derivations import check_text
+from sphinx_docalc.notation.printing.printer import plain
+from sphinx_docalc.project.steps.derivations import check_text
 from tests.blocks import block, declarations, results
 from tests.oracle import random_graph
 from tests.random_steps import random_formula, random_moves

@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from sphinx_docalc.notation.derivations import read_derivation
-from sphinx_docalc.notation.graph_text import read_graph
+from sphinx_docalc.notation.derivations.reading import read_derivation
+from sphinx_docalc.notation.graphs.reading import read_graph
 from tests.blocks import on_graph
 
 TEXT = "Z -> X -> Y; Z -> Y"

@@ -1,6 +1,6 @@
 import pytest
 
-from sphinx_docalc.notation.macros import from_mathjax
+from sphinx_docalc.notation.text.macros import from_mathjax
 from tests.blocks import block, results
 
 GRAPH = block("graph", "Z -> X -> Y; Z -> Y")

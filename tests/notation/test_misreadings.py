@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from sphinx_docalc.notation.claim_text import read_claims
-from sphinx_docalc.notation.derivations import read_derivation
-from sphinx_docalc.notation.graph_text import read_graph
+from sphinx_docalc.notation.claims.reading import read_claims
+from sphinx_docalc.notation.derivations.reading import read_derivation
+from sphinx_docalc.notation.graphs.reading import read_graph
 from tests.blocks import declarations, on_graph
 
 GRAPH = "Z -> X -> Y; Z -> Y"

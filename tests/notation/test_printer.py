@@ -7,10 +7,10 @@ import pytest
 
 from sphinx_docalc.graphs.graph import Cut, Separation
 from sphinx_docalc.kernel.formula import Constant, Magnitude, Number, Product, Symbol
-from sphinx_docalc.notation.claim_text import read_claims
-from sphinx_docalc.notation.formulas import read_formula
-from sphinx_docalc.notation.graph_text import read_graph
-from sphinx_docalc.notation.printer import latex, plain
+from sphinx_docalc.notation.claims.reading import read_claims
+from sphinx_docalc.notation.formulas.reading import read_formula
+from sphinx_docalc.notation.graphs.reading import read_graph
+from sphinx_docalc.notation.printing.printer import latex, plain
 from tests.oracle import RandomModel, random_graph
 from tests.random_steps import random_formula, random_moves
 

@@ -3,9 +3,9 @@
 import pytest
 
 from sphinx_docalc.errors import InvalidInput
-from sphinx_docalc.notation.formulas import read_formula
-from sphinx_docalc.notation.graph_text import read_graph
-from sphinx_docalc.notation.printer import plain
+from sphinx_docalc.notation.formulas.reading import read_formula
+from sphinx_docalc.notation.graphs.reading import read_graph
+from sphinx_docalc.notation.printing.printer import plain
 from tests.blocks import on_graph
 
 TEXT = "Z -> X -> Y; Z -> Y; age -> T_1 -> Y; D -> Y; B in {0, 1}; B -> Y; C in {low, high}; C -> Y"

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from sphinx_docalc.notation.derivations import read_derivation
-from sphinx_docalc.notation.graph_text import read_graph
-from sphinx_docalc.notation.printer import plain
-from sphinx_docalc.notation.syntax import Unreadable
+from sphinx_docalc.notation.derivations.reading import read_derivation
+from sphinx_docalc.notation.derivations.syntax import Unreadable
+from sphinx_docalc.notation.graphs.reading import read_graph
+from sphinx_docalc.notation.printing.printer import plain
 from sphinx_docalc.report.citations import citation_phrase
 from sphinx_docalc.report.phrases import plain_text
 from tests.blocks import assert_as_marked, on_graph

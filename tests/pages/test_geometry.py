@@ -15,7 +15,7 @@ from sphinx_docalc.figures.excerpts import MOST_NODES
 from sphinx_docalc.figures.scene import Scene
 from sphinx_docalc.figures.svg import svg
 from sphinx_docalc.graphs.graph import Cut, Graph
-from sphinx_docalc.notation.graph_text import read_graph
+from sphinx_docalc.notation.graphs.reading import read_graph
 
 GALLERY = re.findall(
     r"\{do:graph\} (\S+)\n(.*?)```", (Path(__file__).parents[2] / "docs/gallery.md").read_text("utf-8"), re.S

@@ -2,8 +2,8 @@
 
 from bs4 import BeautifulSoup
 
-from sphinx_docalc.notation.graph_text import read_graph
-from sphinx_docalc.project.derivations import check_text
+from sphinx_docalc.notation.graphs.reading import read_graph
+from sphinx_docalc.project.steps.derivations import check_text
 from sphinx_docalc.report.notebook import outcome_html
 
 

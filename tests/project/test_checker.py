@@ -1,8 +1,8 @@
 """Names across pages, and what is checked again after an edit."""
 
-from sphinx_docalc.notation.macros import NO_MACROS
-from sphinx_docalc.project import steps
+from sphinx_docalc.notation.text.macros import NO_MACROS
 from sphinx_docalc.project.checker import Checker
+from sphinx_docalc.project.steps import judging
 from tests.blocks import block, declarations
 
 CONFOUNDED, MEDIATED = "Z -> X -> Y; Z -> Y", "X -> Z -> Y"
@@ -33,8 +33,8 @@ def test_a_broken_graph_hides_the_one_above_it():
 
 
 def test_only_what_an_edit_touches_is_checked_again(monkeypatch):
-    judged, judge = [], steps.judge_equality
-    monkeypatch.setattr(steps, "judge_equality", lambda *given: judged.append(given) or judge(*given))
+    judged, judge = [], judging.judge_equality
+    monkeypatch.setattr(judging, "judge_equality", lambda *given: judged.append(given) or judge(*given))
     checker = Checker()
     pages = {
         "a": block("graph", CONFOUNDED, "g") + block("derivation", ADJUSTED, "adjusted"),

@@ -9,9 +9,9 @@ import pytest
 from sphinx_docalc import check, identify, parse_graph
 from sphinx_docalc.kernel.formula import terms, variables
 from sphinx_docalc.kernel.hedge import Hedge
-from sphinx_docalc.notation.formulas import read_formula
-from sphinx_docalc.notation.graph_printer import graph_source
-from sphinx_docalc.notation.printer import plain
+from sphinx_docalc.notation.formulas.reading import read_formula
+from sphinx_docalc.notation.printing.graphs import graph_source
+from sphinx_docalc.notation.printing.printer import plain
 from sphinx_docalc.prover import identify as prover
 from tests.benchmarks.inputs import nested_napkins, sparse_graph
 from tests.blocks import assert_as_marked, block

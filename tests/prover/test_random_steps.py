@@ -4,8 +4,8 @@ import random
 
 from sphinx_docalc.kernel.formula import Equation
 from sphinx_docalc.kernel.moves import Factorisation
-from sphinx_docalc.notation.syntax import Citation
-from sphinx_docalc.project.equalities import Grounds, judge_equality
+from sphinx_docalc.notation.derivations.syntax import Citation
+from sphinx_docalc.project.steps.equalities import Grounds, judge_equality
 from tests import differential
 from tests.oracle import RandomModel, random_graph
 from tests.random_steps import random_moves, random_term, rule_move

@@ -9,7 +9,7 @@ from sphinx_docalc.extension.render.view import Card, Line, Note, Pointer, Steps
 from sphinx_docalc.figures.scene import Scene
 from sphinx_docalc.graphs.graph import Cut, Graph
 from sphinx_docalc.models.model import Model
-from sphinx_docalc.notation.claim_syntax import Family
+from sphinx_docalc.notation.claims.syntax import Family
 from sphinx_docalc.project.declarations import Block, Kind
 from sphinx_docalc.project.evidence import NotIdentifiable
 from sphinx_docalc.project.outcomes import CheckedClaims, CheckedDerivation, Outcome, vocabulary

@@ -7,8 +7,8 @@ from fractions import Fraction
 from sphinx_docalc.extension.render.view import Verbatim, Words
 from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.kernel.formula import Expectation, Formula, Named, Number, Probability, parts
-from sphinx_docalc.notation.printer import latex, plain
-from sphinx_docalc.notation.syntax import Chain, Relation, Step, Unreadable
+from sphinx_docalc.notation.derivations.syntax import Chain, Relation, Step, Unreadable
+from sphinx_docalc.notation.printing.printer import latex, plain
 from sphinx_docalc.report.document import Math
 
 Highlight = Callable[[str], str]

@@ -12,7 +12,7 @@ from sphinx_docalc.extension.render.writer import Writer
 from sphinx_docalc.figures.escaping import printable
 from sphinx_docalc.figures.scene import Scene
 from sphinx_docalc.figures.tikz import tikz
-from sphinx_docalc.notation.signs import GREEK_NAMES
+from sphinx_docalc.notation.text.signs import GREEK_NAMES
 from sphinx_docalc.project.declarations import Key
 from sphinx_docalc.report.document import (
     Explanation,

@@ -16,9 +16,9 @@ from sphinx_docalc.extension.render.formulas import (
 from sphinx_docalc.extension.render.view import Line, Pointer, Steps, Verbatim, Words
 from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.kernel.formula import Expectation, Formula, Sum, walk
-from sphinx_docalc.notation.claim_syntax import FormulaClaim
-from sphinx_docalc.notation.syntax import Citation, Reason, Relation, Step, Unreadable
-from sphinx_docalc.project.family_evidence import InEveryGraph
+from sphinx_docalc.notation.claims.syntax import FormulaClaim
+from sphinx_docalc.notation.derivations.syntax import Citation, Reason, Relation, Step, Unreadable
+from sphinx_docalc.project.families.evidence import InEveryGraph
 from sphinx_docalc.project.outcomes import CheckedChain, CheckedClaim, CheckedStep
 from sphinx_docalc.project.verdicts import Verdict
 from sphinx_docalc.report.claim_words import claim_phrase

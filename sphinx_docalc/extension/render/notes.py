@@ -6,10 +6,10 @@ from sphinx_docalc.extension.render.view import Note, Pointer, Words
 from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.kernel.formula import Formula, Sum, terms, walk
 from sphinx_docalc.models.model import Model
-from sphinx_docalc.notation.claim_syntax import Family, GraphClaim, Identifiable, SameDistribution
-from sphinx_docalc.notation.syntax import Unreadable
+from sphinx_docalc.notation.claims.syntax import Family, GraphClaim, Identifiable, SameDistribution
+from sphinx_docalc.notation.derivations.syntax import Unreadable
 from sphinx_docalc.project.evidence import Assumes, Ending, Identified, NonZero
-from sphinx_docalc.project.family_evidence import InEveryGraph
+from sphinx_docalc.project.families.evidence import InEveryGraph
 from sphinx_docalc.project.outcomes import (
     CheckedChain,
     CheckedClaims,

@@ -1,0 +1,1 @@
+"""Claims, and the conditions of a family."""

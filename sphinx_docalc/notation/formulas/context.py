@@ -1,0 +1,67 @@
+"""What the readers of one block share."""
+
+from collections.abc import Callable
+
+from sphinx_docalc.graphs.graph import Graph
+from sphinx_docalc.kernel.formula import Named
+from sphinx_docalc.notation.names import names_in
+from sphinx_docalc.notation.text.signs import FRACTION, INTEGRAL, SUM
+from sphinx_docalc.notation.text.tokens import OPENERS, Tokens, text_at
+
+PROBABILITY = frozenset(("P", "p", "Pr", "pr", "Prob", "prob"))
+SUM_WORDS = frozenset((SUM, "sum", "Sum", "SUM"))
+
+
+def no_lemma(_name: str) -> bool:
+    return False
+
+
+class Context:
+    def __init__(
+        self, graph: Graph, *, in_model: bool = False, is_lemma: Callable[[str], bool] = no_lemma
+    ) -> None:
+        self.graph, self.in_model, self.is_lemma = graph, in_model, is_lemma
+        self.names = names_in(graph)
+        # The names that earlier chains gave to their quantities, by their tokens.
+        self.quantities: dict[tuple[str, ...], Named | None] = {}
+        self._lengths: dict[str, set[int]] = {}
+
+    def define(self, name: Tokens, quantity: Named | None) -> None:
+        """`None` stands for a formula that can't be read."""
+        self.quantities[tuple(token.text for token in name)] = quantity
+        self._lengths.setdefault(name[0].text, set()).add(len(name))
+
+    def quantity_at(self, tokens: Tokens, at: int) -> tuple[str, ...] | None:
+        """The longest name that starts here."""
+        for length in sorted(self._lengths.get(tokens[at].text, ()), reverse=True):
+            if (name := tuple(token.text for token in tokens[at : at + length])) in self.quantities:
+                return name
+        return None
+
+    def is_call(self, tokens: Tokens, at: int) -> bool:
+        """Whether a probability or an expectation starts here. `P` and `E` can be nodes too."""
+        text = tokens[at].text
+        if text not in PROBABILITY and text != "E":
+            return False
+        after = text_at(tokens, at + 1)
+        if after == "*":
+            return text_at(tokens, at + 2) in ("(", "[") and not tokens[at + 1].gap
+        if after == "_":
+            return not self.names.find(f"{text}_{text_at(tokens, at + 2)}")
+        return after in OPENERS or after == "^*"
+
+    def is_sum(self, tokens: Tokens, at: int) -> bool:
+        text = tokens[at].text
+        return text == SUM or (text in SUM_WORDS and text_at(tokens, at + 1) == "_")
+
+    def is_term(self, tokens: Tokens, at: int) -> bool:
+        """Whether a probability starts here, or something that stands for one."""
+        return self.is_call(tokens, at) or (
+            tokens[at].text in self._lengths and bool(self.quantity_at(tokens, at))
+        )
+
+    def has_term(self, tokens: Tokens) -> bool:
+        return any(self.is_term(tokens, at) for at in range(len(tokens)))
+
+    def starts_formula(self, tokens: Tokens, at: int) -> bool:
+        return tokens[at].text in (FRACTION, INTEGRAL) or self.is_call(tokens, at) or self.is_sum(tokens, at)

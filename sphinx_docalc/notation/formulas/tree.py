@@ -1,0 +1,150 @@
+"""A formula as it is written, before each symbol is given to its variable."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+from sphinx_docalc.errors import InvalidInput, Place
+from sphinx_docalc.kernel.formula import Formula
+from sphinx_docalc.notation.formulas.symbols import Written
+
+Key = tuple[str, str]
+
+
+class Entry(NamedTuple):
+    """`x`, `X = k`, `X = 1` or `Y[X=0] = y`."""
+
+    subject: Written
+    value: Written | Fraction | str | None = None
+    world: tuple[Entry, ...] = ()
+
+    @property
+    def symbol(self) -> Written | None:
+        if self.value is None:
+            return self.subject
+        return self.value if isinstance(self.value, Written) else None
+
+
+@dataclass(frozen=True, slots=True)
+class Doing:
+    entries: tuple[Entry, ...]
+
+
+Given = tuple[Entry | Doing, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    outcomes: tuple[Entry, ...]
+    given: Given
+    place: Place
+    starred: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Amount:
+    """A symbol among the factors."""
+
+    entry: Entry
+
+
+@dataclass(frozen=True, slots=True)
+class Total:
+    over: tuple[Entry, ...]
+    body: Tree
+    integral: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Mean:
+    body: Tree
+    weight: Term
+    subscripted: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Operation:
+    """Arithmetic, or with no operands a number or a named quantity."""
+
+    make: Callable[[tuple[Formula, ...]], Formula]
+    operands: tuple[Tree, ...] = ()
+
+
+Tree = Term | Amount | Total | Mean | Operation
+
+
+def keys_of(entries: Iterable[Entry]) -> set[Key]:
+    return {symbol.key for entry in entries if (symbol := entry.symbol)}
+
+
+def entries_in(given: Given) -> Iterator[Entry]:
+    for each in given:
+        if isinstance(each, Doing):
+            yield from each.entries
+        else:
+            yield each
+            yield from each.world
+
+
+def subtrees(tree: Tree) -> Iterator[Tree]:
+    yield tree
+    if isinstance(tree, Total | Mean):
+        yield from subtrees(tree.body)
+    elif isinstance(tree, Operation):
+        for operand in tree.operands:
+            yield from subtrees(operand)
+
+
+def entries_set(given: Given) -> tuple[Entry, ...]:
+    """In `P_{x, do(z)}` and `Y_{x, do(z)}`, do is optional."""
+    return tuple(entry for each in given for entry in (each.entries if isinstance(each, Doing) else [each]))
+
+
+def free_uses(tree: Tree) -> Iterator[Entry | Amount]:
+    match tree:
+        case Term():
+            yield from entries_in(tree.outcomes + tree.given)
+        case Amount():
+            yield tree
+            yield from tree.entry.world
+        case Operation():
+            for operand in tree.operands:
+                yield from free_uses(operand)
+        case Total():
+            yield from _unbound(free_uses(tree.body), keys_of(tree.over))
+        case Mean():
+            uses = (*free_uses(tree.body), *entries_in(tree.weight.given))
+            yield from _unbound(uses, keys_of(tree.weight.outcomes))
+
+
+def _unbound(uses: Iterable[Entry | Amount], bound: set[Key]) -> Iterator[Entry | Amount]:
+    for use in uses:
+        symbol = (use.entry if isinstance(use, Amount) else use).symbol
+        if symbol is None or symbol.key not in bound:
+            yield use
+
+
+def mean_of(body: Tree, given: Given, place: Place, starred: bool) -> Mean:
+    """`E[... | given]` averages over what is spelt as a variable, or else over its own factors."""
+    uses = list(_unbound(free_uses(body), keys_of(entries_in(given))))
+    amounts = [use.entry for use in uses if isinstance(use, Amount)]
+    in_worlds = [each for entry in amounts for each in entry.world]
+    in_terms = [use for use in uses if isinstance(use, Entry) and use.value is None and use not in in_worlds]
+    averaged = [entry for entry in amounts if entry.world or _is_variable(entry.subject)] or amounts
+    inner = [entry for entry in in_terms if _is_variable(entry.subject) and not entry.subject.mark]
+    outcomes = {entry.subject.key: entry for entry in (*averaged, *inner)}
+    if not outcomes:
+        raise InvalidInput("this expectation doesn't say what it averages over; write E_z[...]", place)
+    for use in uses:
+        symbol = (use.entry if isinstance(use, Amount) else use).symbol
+        if symbol and symbol.key in outcomes and symbol.name != outcomes[symbol.key].subject.name:
+            both = f"{outcomes[symbol.key].subject.name} and {symbol.name}"
+            raise InvalidInput(f"{both} would be one value here; put a prime on the fixed one", symbol.place)
+    return Mean(body, Term(tuple(outcomes.values()), given, place, starred), bool(inner))
+
+
+def _is_variable(symbol: Written) -> bool:
+    return symbol.name == symbol.meaning

@@ -1,0 +1,1 @@
+"""Graphs as arrows, dagitty text and DOT."""

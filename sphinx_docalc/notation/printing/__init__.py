@@ -1,0 +1,1 @@
+"""Objects as plain text or LaTeX that reads back as what it was."""

@@ -1,0 +1,161 @@
+"""Plain text, Unicode and LaTeX as one stream of tokens, each with its place."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+from sphinx_docalc.errors import InvalidInput, Place
+from sphinx_docalc.notation.text.signs import A_DECIMAL, TYPED
+
+MAX_CHARACTERS = 500_000
+MAX_DIGITS = 60
+
+OPENERS = {"(": ")", "[": "]", "{": "}"}
+CLOSERS = frozenset(OPENERS.values())
+DEPTH_CHANGE = dict.fromkeys(OPENERS, 1) | dict.fromkeys(CLOSERS, -1)
+
+
+class Kind(IntEnum):
+    WORD = 0
+    NUMBER = 1
+    SIGN = 2
+    COMMAND = 3
+    # Words that stand on a sign, under a brace or in a tag.
+    ASIDE = 4
+    # Its text says what is wrong. It spoils only the step that it is in.
+    FAULT = 5
+
+
+class Gap(IntEnum):
+    NONE = 0
+    SPACE = 1
+    WIDE = 2
+    COLUMN = 3
+    QUAD = 4
+
+
+class Token(NamedTuple):
+    kind: Kind
+    text: str
+    row: int
+    column: int
+    # The space before it.
+    gap: Gap = Gap.NONE
+    # Inside `\text{...}`.
+    upright: bool = False
+    aside: tuple["Token", ...] = ()
+
+    @property
+    def place(self) -> Place:
+        return Place(self.row, self.column)
+
+    def becomes(self, kind: Kind, text: str) -> "Token":
+        return Token(kind, text, self.row, self.column, self.gap, self.upright)
+
+    def split(self, at: int) -> tuple["Token", "Token"]:
+        rest = self.text[at:]
+        kind = Kind.NUMBER if rest.isdecimal() else self.kind
+        return self._replace(text=self.text[:at]), Token(kind, rest, self.row, self.column + at)
+
+
+Tokens = Sequence[Token]
+
+_LOWERED, _RAISED = "₀-₉ₐ-ₜᵢ-ᵥⱼ", "⁰¹²³⁴-⁹⁻"
+_LETTER = rf"[^\W\d_Σ{_LOWERED}{_RAISED}]"
+_AFTER_COMMANDS = rf"""
+    | (?P<word>i\.e\.|e\.g\.|[Qq]\.[Ee]\.[Dd]\b|{_LETTER}(?:{_LETTER}|[0-9\u0300-\u036f])*(?:(?<=\wn)'t\b)?)
+    | (?P<space>(?:[^\S\n]|[\u200b\u2060\u2061\ufeff])+)
+    | (?P<comment>\#(?=\s|\Z)[^\n]*|(?<![0-9])%[^\n]*)
+    | (?P<number>[0-9]+(?:\.[0-9]+)?|(?<![\w)\].])\.[0-9]+)
+    | (?P<script>[{_LOWERED}]+|[{_RAISED}]+)
+    | (?P<price>(?<=\w\ )\$(?=[0-9])(?![^$\n]*[^\s$]\$(?![0-9])))
+    | (?P<sign>_\|\|?_|\|\||=/=|<-{{1,3}}>|-{{1,3}}>|<-{{1,3}}(?![-0-9.])
+        |[<>!:=]=|=>|//|-{{2,80}}(?=\s)|\#[0-9]|\.{{3,}}|[\s\S])"""
+_TOKEN = re.compile(r"\\(?P<command>[a-zA-Z]+|[^\n]|)" + _AFTER_COMMANDS, re.VERBOSE)
+# Text that was copied out of JSON or a program has every backslash twice.
+_DOUBLED_TOKEN = re.compile(r"\\\\?(?P<command>[a-zA-Z]+|\\\\|[^\n]|)" + _AFTER_COMMANDS, re.VERBOSE)
+_DOUBLED_COMMAND = re.compile(r"(?<!\\)\\\\(?!assume|sum)[a-z]{3,}")
+_SINGLE_COMMAND = re.compile(r"(?<!\\)(?:\\\\)*\\[a-zA-Z]")
+
+
+def tokenise(text: str) -> list[Token]:
+    if len(text) > MAX_CHARACTERS:
+        raise InvalidInput(f"a block may have at most {MAX_CHARACTERS:,} characters; split it", Place(0))
+    doubled = "\\\\" in text and (
+        _DOUBLED_COMMAND.search(text) or ("\\\\sum" in text and not _SINGLE_COMMAND.search(text))
+    )
+    tokens: list[Token] = []
+    row = row_start = 0
+    gap = Gap.NONE
+    for match in (_DOUBLED_TOKEN if doubled else _TOKEN).finditer(text):
+        group, written = match.lastgroup, match[0]
+        if group == "space":
+            gap = Gap.WIDE if len(written) > 1 or written == "\t" else Gap.SPACE
+            continue
+        column = match.start() - row_start
+        if group == "word":
+            word = written if written.isascii() else unicodedata.normalize("NFKC", written)
+            tokens.append(Token(Kind.WORD, word, row, column, gap))
+        elif group == "sign" and written != "%":
+            tokens.append(Token(Kind.SIGN, written, row, column, gap))
+            if written == "\n":
+                row, row_start = row + 1, match.end()
+        elif group != "comment":
+            tokens += _rarer(match, Token(Kind.SIGN, written, row, column, gap))
+        gap = Gap.NONE
+    return tokens
+
+
+def _rarer(match: re.Match[str], token: Token) -> Iterator[Token]:
+    if match.lastgroup == "command":
+        # Markdown often leaves only one of the two backslashes at the end of a row.
+        yield token.becomes(Kind.COMMAND, "\\" + (match["command"].replace("\\\\", "\\") or "\\"))
+    elif match.lastgroup == "price":
+        yield token.becomes(Kind.COMMAND, r"\$")
+    elif match.lastgroup == "script":
+        yield token._replace(text="_" if re.match(f"[{_LOWERED}]", token.text) else "^")
+        for each in tokenise("{" + unicodedata.normalize("NFKC", token.text) + "}"):
+            yield each._replace(row=token.row, column=token.column)
+    elif token.text == "%":
+        advice = f"{A_DECIMAL}, or put a space before a comment"
+        yield token.becomes(Kind.FAULT, f"% straight after a digit is unclear; {advice}")
+    elif len(token.text) > MAX_DIGITS:
+        yield token.becomes(Kind.FAULT, f"a number may have at most {MAX_DIGITS} digits")
+    else:
+        yield token._replace(kind=Kind.NUMBER)
+
+
+def spelled(tokens: Iterable[Token]) -> str:
+    """The tokens as plain text."""
+    shown = (token for token in tokens if token.kind < Kind.ASIDE)
+    return "".join(" " * bool(token.gap) + token.text.lstrip("\\") for token in shown).strip()
+
+
+def quoted(tokens: Iterable[Token]) -> str:
+    """The tokens much as they were typed, to show what couldn't be read."""
+    shown = (token for token in tokens if token.kind < Kind.ASIDE)
+    return "".join(" " * bool(token.gap) + TYPED.get(token.text, token.text) for token in shown).strip()
+
+
+def closer_of(tokens: Tokens, opener: int) -> int | None:
+    depth = 0
+    for at in range(opener, len(tokens)):
+        depth += DEPTH_CHANGE.get(tokens[at].text, 0)
+        if not depth:
+            return at
+    return None
+
+
+def outside_brackets(tokens: Tokens, start: int = 0) -> Iterator[int]:
+    """The positions at depth 0. An outermost bracket counts once, where it opens."""
+    depth = 0
+    for at in range(start, len(tokens)):
+        if not depth:
+            yield at
+        depth = max(0, depth + DEPTH_CHANGE.get(tokens[at].text, 0))
+
+
+def text_at(tokens: Tokens, at: int) -> str:
+    return tokens[at].text if 0 <= at < len(tokens) else ""

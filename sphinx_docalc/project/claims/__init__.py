@@ -1,0 +1,1 @@
+"""Claims about one graph, and blocks of claims."""

@@ -1,0 +1,1 @@
+"""Theorems about every graph that meets some conditions."""

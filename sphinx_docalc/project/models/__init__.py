@@ -1,0 +1,1 @@
+"""What is checked by evaluating a model."""

@@ -1,0 +1,99 @@
+"""The verdict on one step, in a graph, a family or a model."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from sphinx_docalc.errors import InvalidInput, WorkLimit
+from sphinx_docalc.graphs.graph import Graph
+from sphinx_docalc.kernel.formula import Equation, Formula
+from sphinx_docalc.models.model import Model
+from sphinx_docalc.notation.claims.syntax import Family
+from sphinx_docalc.notation.derivations.syntax import Citation, Reason, Relation, Step, Unreadable
+from sphinx_docalc.project.evidence import RestsOnFailure
+from sphinx_docalc.project.outcomes import CheckedChain, Setting
+from sphinx_docalc.project.steps.equalities import Grounds, judge_equality
+from sphinx_docalc.project.steps.in_families import judge_in_family
+from sphinx_docalc.project.steps.in_models import judge_in_model
+from sphinx_docalc.project.steps.lemmas import Lemma
+from sphinx_docalc.project.steps.reasons import judge_separation, with_conditions, with_stated
+from sphinx_docalc.project.verdicts import Status, Verdict, refusal
+
+# A step looks this far back in its block, besides at every chain that rests on an assumption.
+EARLIER_CHAINS = 12
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """What a block gives to its steps. A lemma that can't be cited has the reason in its place."""
+
+    setting: Setting
+    lemmas: Mapping[str, Lemma | str] = field(default_factory=dict)
+    assumptions: Sequence[Equation] = ()
+    earlier: Sequence[CheckedChain] = ()
+
+
+def judge_step(around: Surroundings, left: Formula | Unreadable, step: Step) -> Verdict:
+    if isinstance(left, Unreadable) and left.place.row >= step.place.row:
+        return refusal(left)
+    if isinstance(step.right, Unreadable):
+        return refusal(step.right)
+    if isinstance(step.reason, Unreadable):
+        return refusal(step.reason)
+    if isinstance(left, Unreadable):
+        return Verdict(Status.UNPROVED, (RestsOnFailure(None),), step.place)
+    try:
+        verdict = _judge(around, Equation(left, step.right), step, step.reason)
+    except (InvalidInput, WorkLimit) as error:
+        verdict = refusal(error)
+    return replace(verdict, place=step.place)
+
+
+def _judge(around: Surroundings, equation: Equation, step: Step, reason: Reason) -> Verdict:
+    setting, grounds = around.setting, _grounds(around, reason)
+    if isinstance(setting, Model):
+        return judge_in_model(setting, equation, step, reason, grounds)
+    if step.relation not in (Relation.EQUAL, Relation.UNEQUAL):
+        raise InvalidInput(f"{step.relation.value} compares numbers, so it needs a model: add :model:")
+    if step.relation is Relation.UNEQUAL and reason.citation != Citation():
+        raise InvalidInput("a rule or lemma can only show that two sides are equal, so != takes no citation")
+    if isinstance(setting, Family):
+        if step.relation is Relation.UNEQUAL:
+            raise InvalidInput("!= is checked in one graph, not on a family")
+        return judge_in_family(setting, equation, reason, grounds)
+    return _judge_in_graph(setting, equation, step.relation, reason, grounds)
+
+
+def _judge_in_graph(
+    graph: Graph, equation: Equation, relation: Relation, reason: Reason, grounds: Grounds
+) -> Verdict:
+    if relation is Relation.UNEQUAL:
+        verdict = judge_equality(graph, equation, Grounds()).denied()
+    else:
+        verdict = judge_equality(graph, equation, grounds)
+    verdict = with_stated(
+        verdict,
+        [
+            *((each, judge_separation(graph, each)) for each in reason.separations),
+            *((each, judge_equality(graph, each, grounds.opened())) for each in reason.equations),
+        ],
+    )
+    return with_conditions(verdict, reason, reason.separations)
+
+
+def _grounds(around: Surroundings, reason: Reason) -> Grounds:
+    lemmas = []
+    for name in reason.citation.lemmas:
+        lemma = around.lemmas[name]
+        if isinstance(lemma, str):
+            raise InvalidInput(lemma)
+        if isinstance(lemma.setting, Model) and lemma.setting != around.setting:
+            raise InvalidInput(f"{name} holds in one model, so it can be cited only in that model")
+        lemmas.append(lemma)
+    grounds = Grounds(reason.citation, lemmas, around.assumptions)
+    if not around.earlier or not (grounds.is_open or reason.substitutes):
+        return grounds
+    old, recent = around.earlier[:-EARLIER_CHAINS], around.earlier[-EARLIER_CHAINS:]
+    chains = (*(chain for chain in old if chain.assumptions), *recent)
+    return replace(grounds, earlier=Lemma(None, chains, around.setting))

@@ -1,0 +1,46 @@
+"""The separations and equations that a reason states, which are claims like any other."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from sphinx_docalc.graphs.graph import Graph
+from sphinx_docalc.kernel.formula import Equation
+from sphinx_docalc.kernel.moves import RuleUse
+from sphinx_docalc.notation.claims.syntax import Independence
+from sphinx_docalc.notation.derivations.syntax import Reason, StatedSeparation
+from sphinx_docalc.project.claims.checks import check_claim
+from sphinx_docalc.project.evidence import Assumes, Justified, NonZero, ReasonFails, WrongCondition
+from sphinx_docalc.project.steps.conditions import is_condition
+from sphinx_docalc.project.verdicts import Status, Verdict, worst
+
+
+def judge_separation(graph: Graph, stated: StatedSeparation) -> Verdict:
+    return check_claim(graph, Independence.of(stated.separation, stated.denied))
+
+
+def with_stated(step: Verdict, stated: Iterable[tuple[Equation | StatedSeparation, Verdict]]) -> Verdict:
+    """The step's verdict, given those on what its reason states."""
+    failures, kept = [], [*step.evidence]
+    for statement, verdict in stated:
+        if not verdict.verified:
+            about = statement.separation if isinstance(statement, StatedSeparation) else statement
+            failures.append(Verdict(verdict.status, (ReasonFails(about), *verdict.evidence)))
+        else:
+            kept += (
+                each for each in verdict.evidence if isinstance(each, Assumes | NonZero) and each not in kept
+            )
+    if not failures:
+        return replace(step, evidence=tuple(kept)) if step.verified else step
+    # A false step is the larger news, and its evidence often covers the reason's.
+    return worst([step, *failures])
+
+
+def with_conditions(step: Verdict, reason: Reason, separations: Sequence[StatedSeparation]) -> Verdict:
+    """Beside a cited rule, a separation must be that rule's condition."""
+    for justified in (each for each in step.evidence if isinstance(each, Justified) and step.verified):
+        uses = tuple(move for move in justified.moves if isinstance(move, RuleUse))
+        rules = reason.citation.rules
+        for stated in separations if rules and uses else ():
+            if not stated.denied and not is_condition(justified.graph, stated.separation, uses, rules):
+                return Verdict(Status.MISCITED, (WrongCondition(stated.separation, uses),))
+    return step
