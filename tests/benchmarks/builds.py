@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import median
 
 import sphinx_docalc
-from tests.benchmarks.courses import write_course, write_page
+from tests.benchmarks.courses import PROSE, write_course, write_page
 from tests.benchmarks.timing import duration, header, python, row
 
 ROUNDS = 3
@@ -36,6 +36,12 @@ def compare(title, runs):
     return ours
 
 
+def _add_prose(_rng, folders, number):
+    for folder in folders:
+        with (folder / f"lecture{number:03}.md").open("a", encoding="utf-8") as page:
+            page.write(f"\n{PROSE}")
+
+
 def run(rng):
     # As after an installation.
     compileall.compile_dir(Path(sphinx_docalc.__file__).parent, quiet=1)
@@ -43,11 +49,12 @@ def run(rng):
         small, large = (write_course(rng, Path(scratch, str(pages)), pages) for pages in (40, 400))
         header("sphinx-build", "Ours", "Plain maths", "Ratio")
         ours = compare("40 pages, cold", [[*map(cold, small)] for _ in range(ROUNDS)])
-        edits = []
-        for number in range(2 * ROUNDS + 1):
-            write_page(rng, small, number)
-            edits.append([*map(sphinx_build, small)])
-        compare("40 pages, one edited", edits)
+        for title, edit in (("its prose", _add_prose), ("every block", write_page)):
+            runs = []
+            for number in range(2 * ROUNDS + 1):
+                edit(rng, small, number)
+                runs.append([*map(sphinx_build, small)])
+            compare(f"40 pages, after a change to {title} on one page", runs)
         vast = [*map(cold, large)]
         compare("400 pages, cold", [vast])
         growth, memory = vast[0].seconds / ours, vast[0].megabytes

@@ -4,7 +4,9 @@ import random
 import re
 from pathlib import Path
 
-from sphinx_docalc.notation.printing.printer import plain
+from sphinx_docalc.notation.derivations.reading import read_derivation
+from sphinx_docalc.notation.formulas.reading import read_formula
+from sphinx_docalc.notation.printing.printer import latex, plain
 from sphinx_docalc.project.steps.derivations import check_text
 from tests.blocks import block, declarations, results
 from tests.oracle import random_graph
@@ -122,3 +124,24 @@ def fuzz(seed, rounds):
 
 def test_mangled_text_gives_only_located_results():
     fuzz(seed=0, rounds=500)
+
+
+def layouts(seed, rounds):
+    rng = random.Random(seed)
+    for _ in range(rounds):
+        graph = random_graph(rng, rng.choice([4, 8]))
+        row = rng.choice([*_ROWS, "{left} &= {right} \\\\", "{left} = {right}", "{left}\n= {right}"])
+        sides = [random_formula(rng, graph, 2) for _ in range(6)]
+        texts = [rng.choice([latex(each, graph), respelt(rng, plain(each, graph))]) for each in sides]
+        pairs = zip(texts[::2], texts[1::2], strict=True)
+        text = "\n".join(row.format(left=left, right=right, reason="rule 2") for left, right in pairs)
+        read = [
+            side
+            for chain in read_derivation(text, graph).chains
+            for side in (chain.start, *(s.right for s in chain.steps))
+        ]
+        assert read == [read_formula(each, graph) for each in texts], text
+
+
+def test_formulas_in_rows_read_as_they_do_alone():
+    layouts(seed=0, rounds=150)

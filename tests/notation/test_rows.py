@@ -217,3 +217,13 @@ def test_an_equation_in_a_reason_is_stated(text):
 )
 def test_other_words_are_a_comment(text, comment):
     assert reason(text).comment == comment
+
+
+def test_a_row_that_ends_in_a_fraction_of_sums_is_finished():
+    text = r"P(x) &= \frac{\sum_{z} P(x, z)}{\sum_{z} P(z)} \\ P(y) &= P(y)"
+    assert len(chains(text)) == 2
+
+
+def test_names_are_not_taken_for_words():
+    text = "treated = P(x)\nrest = P(z)\nP(x) = (sum_z treated rest) / (sum_z rest) = sum_z rest  treated"
+    assert [result.status for result in on_graph(TEXT, text)] == ["verified", "verified"]

@@ -34,7 +34,10 @@ def sampler(tmp_path_factory):
 @pytest.fixture(scope="session")
 def browser():
     program = require("chromium", "chromium-browser", "google-chrome")
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
+
+    # MathJax is slow on a busy machine.
+    expect.set_options(timeout=30_000)
 
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=FLAGS)

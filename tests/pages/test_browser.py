@@ -30,7 +30,7 @@ def test_on_a_phone_all_maths_is_typeset_and_the_page_never_scrolls_sideways(rea
     page = read(name, theme, width=375)
     page.evaluate(OPEN_ALL)
     page.evaluate("new Promise(requestAnimationFrame)")
-    expect(page.locator(UNSET_MATHS)).to_have_count(0, timeout=30_000)
+    expect(page.locator(UNSET_MATHS)).to_have_count(0)
     assert page.locator(".docalc mjx-container").count() > 3
     assert page.locator("mjx-merror, mjx-mtext[style*='red']").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth") <= 375

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from sphinx_docalc.errors import Place
 from sphinx_docalc.notation.derivations.pieces import Maths, Remark, split_row
 from sphinx_docalc.notation.derivations.prose import Prose
+from sphinx_docalc.notation.derivations.quantities import is_new_name
 from sphinx_docalc.notation.derivations.syntax import Relation
 from sphinx_docalc.notation.formulas.context import Context
 from sphinx_docalc.notation.text.rows import has_relation
@@ -35,13 +36,15 @@ class Outline:
 
 
 def outlines(rows: Sequence[Tokens], context: Context) -> list[Outline]:
-    builder = _Builder(context)
+    builder = _Builder(context.copy())
     for at, row in enumerate(rows):
         builder.add_row(row, goes_on=at + 1 < len(rows) and rows[at + 1][0].text in RELATIONS)
     return builder.finish()
 
 
 class _Builder:
+    """It notes each chain's name in its own context, so that no later row takes that name for a word."""
+
     def __init__(self, context: Context) -> None:
         self._context = context
         self._chains: list[Outline] = []
@@ -124,13 +127,15 @@ class _Builder:
         if not tokens or tokens[-1].text in OPERATORS or tokens[-1].text == INTEGRAL:
             return True
         # A sum that has nothing after its subscript.
-        in_braces = False
+        depth = 0
         for at in reversed(range(len(tokens))):
             text = tokens[at].text
+            depth += (text == "}") - (text == "{")
+            if depth:
+                continue
             if self._context.is_sum(tokens, at):
                 return True
-            in_braces = text == "}" or (in_braces and text != "{")
-            if not in_braces and (tokens[at].gap or text in (")", "]")):
+            if tokens[at].gap or text in (")", "]") or (text == "{" and text_at(tokens, at - 1) != "_"):
                 break
         return False
 
@@ -143,6 +148,8 @@ class _Builder:
                 # Some authors end a row with the sign that starts the next.
                 if not last.tokens and last.sign and last.sign.text == sign.text and last.sign.row < sign.row:
                     self._leading[:0] = sides.pop().remarks
+                if len(sides) == 1 and last.tokens and is_new_name(last.tokens, self._context):
+                    self._context.define(last.tokens, None)
                 steps.append(Side(sign, sign.place, remarks=self._leading))
                 sides.append(steps[-1])
                 self._leading = []

@@ -26,6 +26,12 @@ class Context:
         self.quantities: dict[tuple[str, ...], Named | None] = {}
         self._lengths: dict[str, set[int]] = {}
 
+    def copy(self) -> "Context":
+        twin = Context(self.graph, in_model=self.in_model, is_lemma=self.is_lemma)
+        twin.quantities = dict(self.quantities)
+        twin._lengths = {first: set(lengths) for first, lengths in self._lengths.items()}
+        return twin
+
     def define(self, name: Tokens, quantity: Named | None) -> None:
         """`None` stands for a formula that can't be read."""
         self.quantities[tuple(token.text for token in name)] = quantity
