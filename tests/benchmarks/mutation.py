@@ -143,6 +143,7 @@ def survivors(folder, modules, wanted=lambda name: True):
     os.chdir(folder)
     sys.path.insert(0, str(folder))
     sys.modules.pop("tests", None)
+    sys.dont_write_bytecode = False
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     for library in ("networkx", "lark"):
         importlib.import_module(library)

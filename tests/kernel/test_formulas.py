@@ -72,6 +72,11 @@ def test_terms_and_values_come_in_the_order_written():
             "sum_{x'''', x'''''} P(x'''') P(y | x''''') P(x) P(z | x')",
         ),
         ("E_x[P(y | x) P(x')]", {x1: x}, "E_x''[P(y | x'') P(x)]"),
+        (
+            "sum_x' P(x) P(y | x') P(z | x''')",
+            {x: x1, Symbol("X", "'''"): x2},
+            "sum_x'''' P(x') P(y | x'''') P(z | x'')",
+        ),
         ("E_x[P(y | x)]", {x: x_is_1}, "E_x[P(y | x)]"),
     ],
 )

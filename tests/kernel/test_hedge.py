@@ -27,6 +27,7 @@ def accepted(graph, query, sets):
         (INSTRUMENT, "P(y | do(x), z)", "XZ Y XY Y Y"),
         ("X -> Z <- Y; X <-> Z", "P(y | do(x), z)", "X YZ XZ Z Z"),
         ("X -> Z <- Y; X <-> Z; W -> Y", "P(y | do(x), z, w)", "XW YZ XZ Z Z"),
+        (f"{BOW}; Y -> W <-> Z", "P(y | do(x), z, w)", "X YZW XY Y Y"),
     ],
 )
 def test_a_hedge_is_accepted(graph, query, sets):
@@ -54,6 +55,7 @@ FORGERIES = {
     "latent action": (f"{BOW}; U; latent U", "P(y | do(x, u))", "XU Y XY Y Y"),
     "latent condition": (f"{BOW}; U; latent U", "P(y | do(x), u)", "XU Y XY Y Y"),
     "condition that is no action": (BOW, "P(y | x)", "X Y XY Y Y"),
+    "condition that another ties down": (f"{BOW}; Y -> W <-> Z", "P(y | do(x), z, w)", "XZ YW XY Y Y"),
     # P(y, z | do(x)) has this hedge, but P(y | do(x), z) is just P(y | z).
     "condition that could be an action": ("X -> Z -> Y; X <-> Z", "P(y | do(x), z)", "X YZ XZ Z Z"),
     "the same, once X is held": ("X -> Z -> Y; X <-> Z; X -> Y", "P(y | do(x), z)", "X YZ XZ Z Z"),

@@ -52,7 +52,7 @@ def test_these_have_one_normal_form(graph, text):
         (TANGLED, "sum_x P(x) / (sum_x' 1 / (1 + x + 2 x'))"),
         (TANGLED, "sum_x 1 / ((sum_z P(x | z)) + sum_x' 1 / (sum_z P(x | z) P(y | x', z)))"),
         # A term that is the same for two of the values doesn't stand for both.
-        (TERNARY, "(P(X=0) + 1) / (P(X=1) + 1) + 1 + (P(X=2) + 1) / (P(X=1) + 1)"),
+        (TERNARY, "(1 + (P(X=0) - P(X=1)) (P(X=0) - P(X=2))) + 1"),
         (BINARY, "P(X=0) / (P(X=0) - P(X=1)) + P(X=0) P(X=1) + P(X=1) P(X=1)"),
     ],
 )

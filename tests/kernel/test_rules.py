@@ -3,10 +3,11 @@
 import pytest
 
 from sphinx_docalc.errors import InvalidInput
+from sphinx_docalc.graphs.graph import Cut
 from sphinx_docalc.kernel.criteria import criterion_equation
 from sphinx_docalc.kernel.moves import Criterion, CriterionUse, Link, Proof
 from sphinx_docalc.kernel.proof import replay
-from sphinx_docalc.kernel.rules import rule_between
+from sphinx_docalc.kernel.rules import rule_between, rule_condition
 from tests.kernel.written import (
     BOW,
     CONFOUNDED,
@@ -56,6 +57,10 @@ def test_a_rule_replays_either_way_round_just_when_it_holds(graph, rule, text, h
         assert use.rule == rule
         assert bool(replay(graph_of(graph), Proof(before, (Link(after, (use,)),)))) == holds
     assert is_true(graph, claim) == holds
+
+
+def test_without_conditions_rule_3_has_a_plain_cut():
+    assert rule_condition(3, ("X",), ("Y",), ("Z",), ()).cut == Cut(over=("X", "Z"))
 
 
 def test_a_rule_names_pearls_sets():
