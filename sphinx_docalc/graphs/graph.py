@@ -69,6 +69,9 @@ class Graph:
         for one, other in self.bidirected:
             if one == other:
                 raise InvalidInput(f"{one} <-> {other} joins a node to itself")
+        for node, levels in self.levels.items():
+            if len(set(levels)) < len(levels):
+                raise InvalidInput(f"{node} needs values that are all different")
         _ = self.order
 
     def __getstate__(self) -> dict[str, Any]:

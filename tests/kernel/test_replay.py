@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from sphinx_docalc.errors import InvalidInput
-from sphinx_docalc.graphs.graph import Cut, Separation
+from sphinx_docalc.graphs.graph import Cut, Graph, Separation
 from sphinx_docalc.kernel.formula import Constant, Equation, Named, Probability, Symbol
 from sphinx_docalc.kernel.moves import Algebra, AssumptionUse, Factorisation, LemmaUse, Link, Proof
 from sphinx_docalc.kernel.proof import Theorem, replay
@@ -260,3 +260,9 @@ def test_look_alikes_of_moves_prove_nothing():
         (),
     ):
         assert replay(graph, Proof(claim.left, (Link(claim.right, by),))) is None
+
+
+def test_a_graph_refuses_a_value_that_is_declared_twice():
+    """Sums are written out over these values, so a repeated one would count twice."""
+    with pytest.raises(InvalidInput, match="all different"):
+        Graph(("X",), levels={"X": ("low", "low")})
