@@ -30,10 +30,10 @@ def cold(folder):
     return sphinx_build(folder)
 
 
-def compare(title, runs):
+def _compare(title, runs):
     ours, plain = (median(each.seconds for each in side) for side in zip(*runs, strict=True))
     row(title, duration(ours), duration(plain), f"{ours / plain:.2f}")
-    return ours
+    return ours, plain
 
 
 def _add_prose(_rng, folders, number):
@@ -42,25 +42,31 @@ def _add_prose(_rng, folders, number):
             page.write(f"\n{PROSE}")
 
 
+def _with_theme(rng, scratch, theme):
+    small, large = (write_course(rng, scratch / f"{theme}{pages}", pages, theme) for pages in (40, 400))
+    header(f"sphinx-build, {theme}", "Ours", "Plain maths", "Ratio")
+    ours, plain = _compare("40 pages, cold", [[*map(cold, small)] for _ in range(ROUNDS)])
+    for title, edit in (("the prose", _add_prose), ("every block", write_page)):
+        runs = []
+        for number in range(2 * ROUNDS + 1):
+            edit(rng, small, number)
+            runs.append([*map(sphinx_build, small)])
+        _compare(f"after a change to {title} of one page", runs)
+    vast = [*map(cold, large)]
+    more, plain_more = _compare("400 pages, cold", [vast])
+    row("400 pages over 40", f"{more / ours:.1f} times", f"{plain_more / plain:.1f} times", "")
+    row("400 pages, peak memory", *(f"{each.megabytes:.0f} MB" for each in vast), "")
+    print()
+    return small[0]
+
+
 def run(rng):
     # As after an installation.
     compileall.compile_dir(Path(sphinx_docalc.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
-        small, large = (write_course(rng, Path(scratch, str(pages)), pages) for pages in (40, 400))
-        header("sphinx-build", "Ours", "Plain maths", "Ratio")
-        ours = compare("40 pages, cold", [[*map(cold, small)] for _ in range(ROUNDS)])
-        for title, edit in (("its prose", _add_prose), ("every block", write_page)):
-            runs = []
-            for number in range(2 * ROUNDS + 1):
-                edit(rng, small, number)
-                runs.append([*map(sphinx_build, small)])
-            compare(f"40 pages, after a change to {title} on one page", runs)
-        vast = [*map(cold, large)]
-        compare("400 pages, cold", [vast])
-        growth, memory = vast[0].seconds / ours, vast[0].megabytes
-        print(f"\n400 pages take {growth:.1f} times as long as 40, in {memory:.0f} MB.\n")
+        _with_theme(rng, Path(scratch), "alabaster")
+        notes = _with_theme(rng, Path(scratch), "furo")
         header("docalc, 40 pages", "First run", "Second run")
-        cache, notes = Path(scratch, "cache"), small[0]
         for arguments in (["check", notes], ["check", notes / "lecture001.md"], ["build", notes]):
-            times = (duration(docalc(*arguments, cache=cache).seconds) for _ in range(2))
+            times = (duration(docalc(*arguments, cache=Path(scratch, "cache")).seconds) for _ in range(2))
             row(arguments[0] + " one page" * arguments[1].is_file(), *times)

@@ -89,7 +89,7 @@ def run(rng):
             notes.mkdir()
             (notes / "index.md").write_text(f"# Page\n\n{text}", "utf-8")
             checked = python("-m", "sphinx_docalc", "check", notes, DOCALC_CACHE=scratch)
-            (notes / "conf.py").write_text(CONF.format(["myst_parser", "sphinx_docalc"]))
+            (notes / "conf.py").write_text(CONF.format(["myst_parser", "sphinx_docalc"], "furo"))
             built = python("-m", "sphinx", "-q", notes, site)
             assert "invalid" not in checked.output, checked.output
             html = (site / "index.html").read_bytes()
