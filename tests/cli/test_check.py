@@ -161,7 +161,7 @@ def test_a_second_run_reuses_its_work_and_leaves_the_folder_as_it_was(project, c
     )
     before, first = files_in(project.folder), check()
     with monkeypatch.context() as patch:
-        patch.setattr("sphinx_docalc.project.checker.read_block", None)
+        patch.setattr("sphinx_docalc.project.blocks.read_block", None)
         patch.setattr("sphinx_docalc.extension.collecting.audit", None)
         assert check() == first
     assert files_in(project.folder) == before
