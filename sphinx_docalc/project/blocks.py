@@ -70,8 +70,6 @@ def _read(
     block: Block, found: Found | str | None, macros: Macros, is_lemma: Callable[[str], bool]
 ) -> Reading:
     setting = None if found is None else _setting(found)
-    # What is said of a model's graph is said of the one that it names.
-    about = found.outcome.setting if isinstance(found, Found) and isinstance(setting, Model) else setting
     match block.kind:
         case Kind.USE | Kind.REF:
             return Reading(lambda _: Outcome(()))
@@ -82,7 +80,7 @@ def _read(
         case Kind.FAMILY:
             return Reading(lambda _: _check_family(read_family(block.body, macros)))
         case Kind.CLAIM:
-            return _read_claims(block, setting, about, macros, is_lemma)
+            return _read_claims(block, setting, _about(found), macros, is_lemma)
     if setting is None:
         raise InvalidInput("no graph is in reach; put a do:graph or do:use above this block, or give :graph:")
     if block.kind is Kind.DERIVATION:
@@ -104,6 +102,13 @@ def _setting(found: Found | str) -> Setting:
     if isinstance(content, Model) or (isinstance(content, Graph | Family) and found.outcome.ok):
         return content
     raise _Failed(found.block.name or f"the {found.block.kind} above")
+
+
+def _about(found: Found | str | None) -> Setting | RestsOnFailure | None:
+    """What a claim about edges and paths is read in. For a model, that is the graph which it fits."""
+    if found is None or isinstance(found, str) or not isinstance(found.outcome.content, Model):
+        return None if found is None else _setting(found)
+    return found.outcome.setting if found.outcome.ok else RestsOnFailure(found.block.name)
 
 
 def _about_graph(name: str | None, judge: Callable[[Graph | None], Outcome]) -> Reading:
@@ -136,7 +141,7 @@ def _read_derivation(
 def _read_claims(
     block: Block,
     setting: Setting | None,
-    about: Setting | None,
+    about: Setting | RestsOnFailure | None,
     macros: Macros,
     is_lemma: Callable[[str], bool],
 ) -> Reading:

@@ -36,7 +36,7 @@ def compared_models(claims: Claims) -> Iterator[str]:
 def check_claims(
     claims: Claims,
     setting: Setting | None,
-    about: Setting | None,
+    about: Setting | RestsOnFailure | None,
     lemmas: Mapping[str, Lemma | str],
     models: Models,
 ) -> Outcome:
@@ -79,12 +79,14 @@ def _of_chain(chain: CheckedChain, claim: FormulaClaim, setting: Setting) -> Ver
     return verdict.denied()
 
 
-def _judge(claim: Claim | Unreadable, setting: Setting | None, models: Models) -> Verdict:
+def _judge(claim: Claim | Unreadable, setting: Setting | RestsOnFailure | None, models: Models) -> Verdict:
     match claim, setting:
         case Unreadable(), _:
             return refusal(claim)
         case SameDistribution(), _:
             verdict = _compare(claim, models)
+        case _, RestsOnFailure():
+            return Verdict(Status.UNPROVED, (setting,))
         case Identifiable(), Graph():
             verdict = judge_identifiable(setting, claim.query)
         case Identifiable() | FormulaClaim(), _:

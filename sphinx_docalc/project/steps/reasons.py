@@ -4,14 +4,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from sphinx_docalc.graphs.graph import Graph
+from sphinx_docalc.kernel.criteria import criterion_equation
 from sphinx_docalc.kernel.formula import Equation
-from sphinx_docalc.kernel.moves import RuleUse
+from sphinx_docalc.kernel.moves import CriterionUse, Factorisation, RuleUse
 from sphinx_docalc.notation.claims.syntax import Independence
-from sphinx_docalc.notation.derivations.syntax import Reason, StatedSeparation
+from sphinx_docalc.notation.derivations.syntax import Citation, Reason, StatedSeparation
 from sphinx_docalc.project.claims.checks import check_claim
-from sphinx_docalc.project.evidence import Assumes, Justified, NonZero, ReasonFails, WrongCondition
+from sphinx_docalc.project.evidence import Assumes, Justified, NonZero, ReasonFails, Undecided, WrongCondition
 from sphinx_docalc.project.steps.conditions import is_condition
 from sphinx_docalc.project.verdicts import Status, Verdict, worst
+from sphinx_docalc.prover.prove import Means, by_search
 
 
 def judge_separation(graph: Graph, stated: StatedSeparation) -> Verdict:
@@ -38,9 +40,21 @@ def with_stated(step: Verdict, stated: Iterable[tuple[Equation | StatedSeparatio
 def with_conditions(step: Verdict, reason: Reason, separations: Sequence[StatedSeparation]) -> Verdict:
     """Beside a cited rule, a separation must be that rule's condition."""
     for justified in (each for each in step.evidence if isinstance(each, Justified) and step.verified):
-        uses = tuple(move for move in justified.moves if isinstance(move, RuleUse))
         rules = reason.citation.rules
+        uses = _rules_used(justified, reason.citation) if rules and separations else ()
+        if rules and separations and not uses and Factorisation() in justified.moves:
+            return Verdict(Status.UNPROVED, (Undecided(),))
         for stated in separations if rules and uses else ():
             if not stated.denied and not is_condition(justified.graph, stated.separation, uses, rules):
                 return Verdict(Status.MISCITED, (WrongCondition(stated.separation, uses),))
     return step
+
+
+def _rules_used(justified: Justified, citation: Citation) -> tuple[RuleUse, ...]:
+    """A criterion that stands in for the cited rules counts as the rules that prove it."""
+    moves = [*justified.moves]
+    for move in justified.moves:
+        if isinstance(move, CriterionUse) and move.criterion not in citation.criteria:
+            theorem = by_search(justified.graph, criterion_equation(move), Means(citation.rules))
+            moves += theorem.proof.moves if theorem else ()
+    return tuple(move for move in moves if isinstance(move, RuleUse))
