@@ -3,14 +3,9 @@
 from collections.abc import Sequence
 
 from sphinx_docalc.kernel.moves import (
-    Algebra,
-    AssumptionUse,
     Criterion,
-    CriterionUse,
-    Factorisation,
     LemmaUse,
     Move,
-    RuleUse,
 )
 from sphinx_docalc.notation.derivations.syntax import Citation
 from sphinx_docalc.report.document import Mention, Phrase
@@ -24,16 +19,8 @@ def citation_phrase(citation: Citation) -> Phrase:
 
 def reason_for(moves: Sequence[Move]) -> Phrase:
     """The reason that cites just these moves."""
-    lemmas = [move.name for move in moves if isinstance(move, LemmaUse)]
-    citation = Citation(
-        rules=frozenset(move.rule for move in moves if isinstance(move, RuleUse)),
-        criteria=frozenset(move.criterion for move in moves if isinstance(move, CriterionUse)),
-        lemmas=tuple(dict.fromkeys(name for name in lemmas if name is not None)),
-        probability=all(isinstance(move, Algebra) for move in moves),
-        graph=any(isinstance(move, Factorisation) for move in moves),
-        assumption=any(isinstance(move, AssumptionUse) for move in moves),
-    )
-    return listed([*_cited(citation), *(["substitution"] if None in lemmas else [])])
+    substitutes = any(isinstance(move, LemmaUse) and move.name is None for move in moves)
+    return listed([*_cited(Citation.of(moves)), *(["substitution"] if substitutes else [])])
 
 
 def _cited(citation: Citation) -> list[Part]:

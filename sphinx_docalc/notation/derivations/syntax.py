@@ -1,12 +1,23 @@
 """What a derivation's text is read into."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
 
 from sphinx_docalc.errors import Place
 from sphinx_docalc.graphs.graph import Separation
 from sphinx_docalc.kernel.formula import Equation, Formula
-from sphinx_docalc.kernel.moves import Criterion, Rule
+from sphinx_docalc.kernel.moves import (
+    Algebra,
+    AssumptionUse,
+    Criterion,
+    CriterionUse,
+    Factorisation,
+    LemmaUse,
+    Move,
+    Rule,
+    RuleUse,
+)
 
 
 @dataclass(frozen=True)
@@ -39,6 +50,18 @@ class Citation:
     # Factorisation, the g-formula or the do-calculus: anything that the graph implies.
     graph: bool = False
     assumption: bool = False
+
+    @classmethod
+    def of(cls, moves: Sequence[Move]) -> "Citation":
+        """What cites just these moves. An earlier chain has no name to cite."""
+        return cls(
+            rules=frozenset(move.rule for move in moves if isinstance(move, RuleUse)),
+            criteria=frozenset(move.criterion for move in moves if isinstance(move, CriterionUse)),
+            lemmas=tuple(dict.fromkeys(m.name for m in moves if isinstance(m, LemmaUse) and m.name)),
+            probability=all(isinstance(move, Algebra) for move in moves),
+            graph=any(isinstance(move, Factorisation) for move in moves),
+            assumption=any(isinstance(move, AssumptionUse) for move in moves),
+        )
 
 
 @dataclass(frozen=True)

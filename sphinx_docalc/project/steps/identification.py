@@ -6,7 +6,7 @@ from sphinx_docalc.errors import InvalidInput, Place, WorkLimit
 from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.kernel.formula import Formula, Probability
 from sphinx_docalc.kernel.hedge import Hedge
-from sphinx_docalc.kernel.moves import Algebra, RuleUse
+from sphinx_docalc.kernel.moves import Algebra
 from sphinx_docalc.kernel.proof import Theorem
 from sphinx_docalc.models.witness import find_witnesses
 from sphinx_docalc.notation.derivations.syntax import Chain, Citation, Reason, Relation, Step
@@ -68,8 +68,7 @@ def _chain(theorem: Theorem, place: Place, name: str | None = None) -> CheckedCh
     steps = []
     for link in theorem.proof.links:
         moves = link.by if isinstance(link.by, tuple) else (Algebra(),)
-        rules = frozenset(move.rule for move in moves if isinstance(move, RuleUse))
-        step = Step(Relation.EQUAL, link.result, Reason(Citation(rules, probability=not rules)), place)
+        step = Step(Relation.EQUAL, link.result, Reason(Citation.of(moves)), place)
         steps.append(
             CheckedStep(left, step, Verdict(Status.VERIFIED, (Justified(theorem.graph, moves),), place))
         )

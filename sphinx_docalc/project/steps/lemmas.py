@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import groupby, islice
+from itertools import groupby
 
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.graphs.graph import Graph
@@ -22,9 +22,6 @@ from sphinx_docalc.project.verdicts import Evidence, Problem
 from sphinx_docalc.prover.facts import Fact, Substitution, assumed
 from sphinx_docalc.prover.prove import Means, by_factorisation, by_search
 from sphinx_docalc.prover.shapes import ALL_RULES
-
-# How many ways to match a family's variables are tried in one step.
-_MAX_MATCHES = 6
 
 
 @dataclass(frozen=True)
@@ -148,15 +145,10 @@ class Citing:
             yield from lemma.runs
             return
         for run in lemma.runs:
-            found = list(
-                islice(
-                    matches(lemma.setting, run.formulas, graph, (step.left, step.right)), 10 * _MAX_MATCHES
-                )
-            )
+            found = list(matches(lemma.setting, run.formulas, graph, (step.left, step.right)))
             if found and not found[0].conditions.verified:
                 self._unmet.setdefault(lemma.name, found[0].conditions.evidence)
-            met = (match for match in found if match.conditions.verified)
-            yield from (run.translated(match.translate) for match in islice(met, _MAX_MATCHES))
+            yield from (run.translated(match.translate) for match in found if match.conditions.verified)
 
     @property
     def _all(self) -> list[Rechecked]:

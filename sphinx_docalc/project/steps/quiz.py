@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sphinx_docalc.kernel.moves import Algebra, AssumptionUse, CriterionUse, Factorisation, LemmaUse, RuleUse
+from sphinx_docalc.kernel.moves import LemmaUse
 from sphinx_docalc.models.model import Model
 from sphinx_docalc.notation.derivations.syntax import Citation, Reason, Relation
 from sphinx_docalc.project.evidence import Justified
@@ -45,13 +45,7 @@ def _can_be_asked(checked: CheckedStep, setting: Setting) -> bool:
 
 def _right_answer(checked: CheckedStep) -> Citation:
     moves = [move for each in checked.verdict.evidence if isinstance(each, Justified) for move in each.moves]
-    lemmas = [move.name for move in moves if isinstance(move, LemmaUse)]
-    if not moves or None in lemmas or Factorisation() in moves:
-        return Citation(graph=True, assumption=any(isinstance(move, AssumptionUse) for move in moves))
-    return Citation(
-        rules=frozenset(move.rule for move in moves if isinstance(move, RuleUse)),
-        criteria=frozenset(move.criterion for move in moves if isinstance(move, CriterionUse)),
-        lemmas=tuple(dict.fromkeys(filter(None, lemmas))),
-        probability=moves == [Algebra()],
-        assumption=any(isinstance(move, AssumptionUse) for move in moves),
-    )
+    citation = Citation.of(moves)
+    if not moves or citation.graph or any(isinstance(m, LemmaUse) and m.name is None for m in moves):
+        return Citation(graph=True, assumption=citation.assumption)
+    return citation
