@@ -1,10 +1,9 @@
 """The two ways in which work stops early: bad input, and too much of it."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 
-@dataclass(frozen=True, order=True)
-class Place:
+class Place(Struct, frozen=True, order=True):
     """A position in the body of a block. Rows and columns count from 0."""
 
     row: int

@@ -1,11 +1,13 @@
 """Random steps and claims over the whole language, checked from their text and held against the oracles."""
 
+import dataclasses
 import random
 import re
 from collections import Counter
-from dataclasses import replace
 from fractions import Fraction
 from itertools import count
+
+from msgspec.structs import replace
 
 from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.kernel import formula as f
@@ -83,7 +85,7 @@ class _Round:
         self.rng, self.tally = rng, tally
         graph = random_graph(rng, rng.choice([3, 4, 4, 4, 5]), bidirected=0.15, latent=0.1)
         binary = {node: (Fraction(0), Fraction(1)) for node in graph.nodes if rng.random() < 0.15}
-        self.graph = replace(graph, levels=binary, sets={"S": graph.nodes[:2]})
+        self.graph = dataclasses.replace(graph, levels=binary, sets={"S": graph.nodes[:2]})
         self.model = self._model(self.graph)
         self.blocks, self.judges = [Block(Kind.GRAPH, graph_source(self.graph), "g")], [None]
         self.names = (f"n{number}" for number in count())
@@ -163,7 +165,7 @@ class _Round:
 
     def _subgraph(self):
         edges = [edge for edge in self.graph.directed if self.rng.random() < 0.6]
-        return replace(self.graph, directed=tuple(edges), bidirected=())
+        return dataclasses.replace(self.graph, directed=tuple(edges), bidirected=())
 
     def _use(self, left, right):
         factor = random_term(self.rng, self.graph)

@@ -141,4 +141,4 @@ def _symbols(thing):
             return _symbols((body, weight)) - set(weight.outcomes)
         case tuple():
             return set().union(*map(_symbols, thing))
-    return _symbols(tuple(getattr(thing, name) for name in getattr(thing, "__match_args__", ())))
+    return _symbols(tuple(getattr(thing, name) for name in getattr(type(thing), "__match_args__", ())))

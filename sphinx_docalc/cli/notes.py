@@ -4,8 +4,9 @@ import os
 import re
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from sphinx_docalc.cli import WrongCall
 
@@ -21,8 +22,7 @@ _SPHINX_SETTING = re.compile(rb"^(?:extensions|project|html_theme|mathjax\w+|mys
 _BLOCK = re.compile(rb"(?:\{|\.\. )do:")
 
 
-@dataclass(frozen=True)
-class Notes:
+class Notes(Struct, frozen=True):
     """A Sphinx project or a bare folder. Only the `chosen` files and folders are reported on."""
 
     folder: Path

@@ -5,10 +5,10 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
-from dataclasses import dataclass
 from io import StringIO
 from pathlib import Path
 
+from msgspec import Struct
 from sphinx.util.console import strip_colors
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
@@ -23,8 +23,7 @@ from sphinx_docalc.project.verdicts import Status
 from sphinx_docalc.report.results import Result
 
 
-@dataclass(frozen=True)
-class Run:
+class Run(Struct, frozen=True):
     """`results` name their files from the notes' folder. Without `output`, Sphinx itself failed."""
 
     results: list[Result]

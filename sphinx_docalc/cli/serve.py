@@ -8,11 +8,11 @@ import webbrowser
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 
 import uvicorn
+from msgspec import Struct
 from sphinx_autobuild.filter import IgnoreFilter
 from sphinx_autobuild.middleware import JavascriptInjectorMiddleware
 from sphinx_autobuild.server import RebuildServer
@@ -32,8 +32,7 @@ _USUAL_PORT = 8000
 _NOT_WATCHED = r"/(?:.*/)?(?:\.[^/]|_build\b|__pycache__|node_modules|venv/)|~$"
 
 
-@dataclass(frozen=True)
-class Preview:
+class Preview(Struct, frozen=True):
     """Each call runs in a process of its own, as an extension may not bear being set up twice."""
 
     notes: Notes

@@ -6,8 +6,9 @@ warning at most. So our directives take their text whole.
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from difflib import get_close_matches
+
+from msgspec import Struct, field
 
 from sphinx_docalc.errors import InvalidInput, Place
 from sphinx_docalc.project.declarations import Kind
@@ -33,8 +34,7 @@ _YAML_OPTION = re.compile(r"(?P<key>[^\W\d][\w -]*):(?P<value>.*)")
 _QUOTED = re.compile(r'"([^"]*)"|\'([^\']*)\'')
 
 
-@dataclass
-class Header:
+class Header(Struct):
     """Rows count from the directive's own line. A flag that is on has an empty value."""
 
     name: str | None = None

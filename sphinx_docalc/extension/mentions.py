@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache
 
 from docutils.parsers.rst import directives, roles
+from msgspec import Struct
 
 from sphinx_docalc.project.declarations import Kind
 
@@ -33,8 +33,7 @@ _CLOSER = re.compile(r"::|[}:)\]]`|`\S+.*`")
 _OPENER_LENGTH = 24
 
 
-@dataclass(frozen=True)
-class Mention:
+class Mention(Struct, frozen=True):
     """`start` and `end` are the columns of the name, and `meant` is the nearest of ours."""
 
     name: str

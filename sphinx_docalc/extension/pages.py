@@ -1,9 +1,10 @@
 """What is kept about a page between builds."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from hashlib import blake2b
 from pathlib import Path
+
+from msgspec import Struct
 
 from sphinx_docalc.errors import Place
 from sphinx_docalc.project.declarations import Declaration, Location
@@ -12,8 +13,7 @@ RESULTS_PAGE = "do-results"
 RESULTS_TITLE = "Index of results"
 
 
-@dataclass(frozen=True)
-class Entry(Declaration):
+class Entry(Declaration, frozen=True):
     """A declaration, with what only Sphinx needs to know about it."""
 
     # The line and column at which each row of the body starts. In a notebook or a table they are uneven.
@@ -33,8 +33,7 @@ class Entry(Declaration):
         return Location(self.body_location.file, line, max(1, column + place.column))
 
 
-@dataclass(frozen=True)
-class Page:
+class Page(Struct, frozen=True):
     entries: tuple[Entry, ...]
     # The files that it was read from, relative to the notes' folder, and their digest.
     files: tuple[str, ...]

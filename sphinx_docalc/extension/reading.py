@@ -1,8 +1,9 @@
 """What is collected while Sphinx reads one page."""
 
 import os
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec import Struct, field
 
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.extension.header import Header
@@ -16,8 +17,7 @@ SLOT = "docalc_slot"
 RESULTS = "docalc_results"
 
 
-@dataclass
-class Draft:
+class Draft(Struct):
     """A directive or role that has run. `guess` is where the parser says that it is."""
 
     kind: Kind | None

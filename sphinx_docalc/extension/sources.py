@@ -8,10 +8,11 @@ import json
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import chain
 from operator import attrgetter
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from sphinx_docalc.extension.mentions import Mention, mentions
 
@@ -31,8 +32,7 @@ class Line(NamedTuple):
     indent: int = 0
 
 
-@dataclass
-class Spot:
+class Spot(Struct):
     """A mention in a source. It is settled once it is known to have run, or to be shown as source."""
 
     mention: Mention

@@ -1,9 +1,10 @@
 """A graph's geometry, worked out once and shared by all its scenes and by both writers."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import pairwise
+
+from msgspec import Struct
 
 from sphinx_docalc.figures.layout import Boxes, place, ring
 from sphinx_docalc.figures.lettering import Lettering, lettering
@@ -21,8 +22,7 @@ SPREADS = (1, 1.3, 1.8)
 Triangle = tuple[complex, complex, complex]
 
 
-@dataclass(frozen=True)
-class Stroke:
+class Stroke(Struct, frozen=True):
     """An edge as drawn, from outline to outline."""
 
     edge: Edge
@@ -32,8 +32,7 @@ class Stroke:
     heads: tuple[Triangle, ...]
 
 
-@dataclass(frozen=True, eq=False)
-class Drawing:
+class Drawing(Struct, frozen=True, eq=False, dict=True):
     """All is in the graph's order, and `strokes` has the directed edges before the bidirected ones."""
 
     boxes: Mapping[str, Box]

@@ -1,7 +1,8 @@
 """A graph too large to read is drawn in part, or not at all."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from sphinx_docalc.figures.scene import Scene
 from sphinx_docalc.graphs.graph import Cut, Graph, Nodes

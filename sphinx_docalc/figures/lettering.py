@@ -3,7 +3,8 @@
 import re
 import textwrap
 import unicodedata
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from sphinx_docalc.figures.shapes import CORNER
 
@@ -14,8 +15,7 @@ LABEL_LINE = 14
 LABEL_COLUMNS, LABEL_ROWS = 16, 5
 
 
-@dataclass(frozen=True)
-class Lettering:
+class Lettering(Struct, frozen=True):
     """A node's name as `base` with a `subscript`, and under it the lines of its label."""
 
     base: str

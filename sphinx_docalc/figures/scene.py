@@ -1,13 +1,12 @@
 """What a figure shows, before it has any geometry."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from sphinx_docalc.graphs.graph import Cut, Graph, Nodes
 from sphinx_docalc.graphs.paths import Path
 
 
-@dataclass(frozen=True)
-class Scene:
+class Scene(Struct, frozen=True):
     """Every scene of one graph has the same node positions. Cut edges are ghosted."""
 
     graph: Graph

@@ -1,10 +1,11 @@
 """Plane geometry. A point is a complex number, in CSS pixels, with y growing downwards."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from math import hypot
 from typing import NamedTuple
+
+from msgspec import Struct
 
 CORNER = 18.0
 
@@ -31,8 +32,7 @@ def segments_cross(a: complex, b: complex, c: complex, d: complex) -> bool:
     return (other * (a - c)).imag * (other * (b - c)).imag < 0
 
 
-@dataclass(frozen=True, slots=True)
-class Box:
+class Box(Struct, frozen=True):
     """A node's outline: a rectangle with round corners, which at its smallest is a circle."""
 
     centre: complex

@@ -9,6 +9,8 @@ from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from typing import TYPE_CHECKING, Any
 
+from msgspec import Struct
+
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.graphs.masks import Masks, indices, neighbours
 
@@ -21,8 +23,7 @@ Level = Fraction | str
 """One of the values that a variable can take: a number, or a word such as `high`."""
 
 
-@dataclass(frozen=True)
-class Cut:
+class Cut(Struct, frozen=True):
     """Which edges are taken out of a graph."""
 
     over: Nodes = ()
@@ -32,8 +33,7 @@ class Cut:
     spared_by: Nodes = ()
 
 
-@dataclass(frozen=True)
-class Separation:
+class Separation(Struct, frozen=True):
     """The statement that `given` d-separates `left` from `right` in a cut graph."""
 
     left: Nodes

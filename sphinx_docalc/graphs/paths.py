@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import dataclass
 from enum import Enum
+
+from msgspec import Struct
 
 from sphinx_docalc.graphs.graph import Cut, Graph, Nodes, Separation
 
@@ -27,8 +28,7 @@ class Junction(Enum):
 _TURNED = {Arrow.FORWARD: Arrow.BACKWARD, Arrow.BACKWARD: Arrow.FORWARD, Arrow.BOTH: Arrow.BOTH}
 
 
-@dataclass(frozen=True)
-class Path:
+class Path(Struct, frozen=True):
     """`arrows[i]` joins `nodes[i]` to `nodes[i + 1]`. No node repeats."""
 
     nodes: Nodes

@@ -4,7 +4,8 @@ With `over`, a criterion is read in the graph that other actions have already cu
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.graphs.graph import Cut, Graph, Nodes, Separation
@@ -15,13 +16,11 @@ from sphinx_docalc.kernel.rules import names
 from sphinx_docalc.kernel.substitution import fresh_symbol
 
 
-@dataclass(frozen=True)
-class Observed:
+class Observed(Struct, frozen=True):
     nodes: Nodes
 
 
-@dataclass(frozen=True)
-class NoDirectedPath:
+class NoDirectedPath(Struct, frozen=True):
     sources: Nodes
     targets: Nodes
     cut: Cut = Cut()

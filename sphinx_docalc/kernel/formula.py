@@ -1,45 +1,43 @@
-"""Formulas, in the author's order. Fields with `compare=False` only guide the printer."""
+"""Formulas, in the author's order. A `look` only guides the printer."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
+from msgspec import Struct
+from msgspec.structs import replace
+
 from sphinx_docalc.graphs.graph import Level
-from sphinx_docalc.kernel.spelling import Spelling
+from sphinx_docalc.kernel.looks import USUAL, Look
 
 
-@dataclass(frozen=True, slots=True)
-class Symbol:
+class Symbol(Struct, frozen=True, cache_hash=True):
     """Any value of a variable. `x` has the mark "", `x'` has "'", and others have their own."""
 
     variable: str
     mark: str = ""
-    spelling: Spelling | None = field(default=None, compare=False, repr=False)
+    look: Look = USUAL
 
 
-@dataclass(frozen=True, slots=True)
-class Constant:
+class Constant(Struct, frozen=True, cache_hash=True):
     """`X = 1`, or `X = high` where that word is a declared value of X."""
 
     variable: str
     level: Level
-    spelling: Spelling | None = field(default=None, compare=False, repr=False)
+    look: Look = USUAL
 
 
 Value = Symbol | Constant
 
 
-@dataclass(frozen=True, slots=True)
-class Action:
+class Action(Struct, frozen=True):
     """`do(x, z)`."""
 
     values: tuple[Value, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Counterfactual:
+class Counterfactual(Struct, frozen=True):
     """`Y[X=0] = y`. It has a meaning only in a model, and the kernel refuses it."""
 
     value: Value
@@ -49,13 +47,12 @@ class Counterfactual:
 Event = Value | Counterfactual
 
 
-@dataclass(frozen=True, slots=True)
-class Probability:
+class Probability(Struct, frozen=True, cache_hash=True):
     """`P(outcomes | given)`. In `P^*`, the selection values are in `given` like any other."""
 
     outcomes: tuple[Event, ...]
     given: tuple[Event | Action, ...] = ()
-    starred: bool = field(default=False, compare=False, repr=False)
+    look: Look = USUAL
 
     @property
     def actions(self) -> tuple[Value, ...]:
@@ -66,30 +63,24 @@ class Probability:
         return tuple(each for each in self.given if not isinstance(each, Action))
 
 
-@dataclass(frozen=True, slots=True)
-class Number:
-    """`written` keeps the digits of a decimal such as 0.40, which `≈` rounds to."""
-
+class Number(Struct, frozen=True):
     value: Fraction
-    written: str | None = field(default=None, compare=False, repr=False)
+    look: Look = USUAL
 
 
-@dataclass(frozen=True, slots=True)
-class Magnitude:
+class Magnitude(Struct, frozen=True):
     """A value used as a number: the first `y` of `sum_y y P(y)`."""
 
     value: Value
 
 
-@dataclass(frozen=True, slots=True)
-class Sum:
+class Sum(Struct, frozen=True):
     over: tuple[Symbol, ...]
     body: Formula
-    integral: bool = field(default=False, compare=False, repr=False)
+    look: Look = USUAL
 
 
-@dataclass(frozen=True, slots=True)
-class Expectation:
+class Expectation(Struct, frozen=True):
     """The sum, over the outcomes of `weight`, of `body` times `weight`.
 
     `E[Y | do(x)]` has the body `y` and the weight `P(y | do(x))`. `E_z[f]` is `subscripted`,
@@ -98,7 +89,7 @@ class Expectation:
 
     body: Formula
     weight: Probability
-    subscripted: bool = field(default=False, compare=False, repr=False)
+    look: Look = USUAL
 
     def as_sum(self) -> Sum:
         values = (e.value if isinstance(e, Counterfactual) else e for e in self.weight.outcomes)
@@ -106,31 +97,26 @@ class Expectation:
         return Sum(over, Product((self.body, self.weight)))
 
 
-@dataclass(frozen=True, slots=True)
-class Product:
+class Product(Struct, frozen=True):
     factors: tuple[Formula, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Quotient:
+class Quotient(Struct, frozen=True):
     numerator: Formula
     divisor: Formula
 
 
-@dataclass(frozen=True, slots=True)
-class Addition:
+class Addition(Struct, frozen=True):
     """`a - b` is `Addition((a, Negation(b)))`."""
 
     terms: tuple[Formula, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Negation:
+class Negation(Struct, frozen=True):
     operand: Formula
 
 
-@dataclass(frozen=True, slots=True)
-class Named:
+class Named(Struct, frozen=True):
     """A later use of a quantity's name, such as `ATE`. It means `formula`."""
 
     name: str
@@ -142,8 +128,7 @@ Formula = (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Equation:
+class Equation(Struct, frozen=True):
     """Holds for every value of its free symbols."""
 
     left: Formula
@@ -177,7 +162,7 @@ def map_parts(formula: Formula, change: Callable[[Formula], Formula]) -> Formula
         case Negation(operand):
             return Negation(change(operand))
         case Sum(over, body):
-            return Sum(over, change(body), formula.integral)
+            return Sum(over, change(body), formula.look)
         case Named(name, inner):
             return Named(name, inner) if (new := change(inner)) == inner else new
         case Expectation(body, weight):

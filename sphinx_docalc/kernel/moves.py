@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import Enum
 from typing import TYPE_CHECKING, Literal
+
+from msgspec import Struct
 
 from sphinx_docalc.graphs.graph import Nodes, Separation
 from sphinx_docalc.kernel.formula import Equation, Formula, Probability, Symbol, Value
@@ -20,18 +21,15 @@ class Criterion(Enum):
     FRONT_DOOR = "front-door"
 
 
-@dataclass(frozen=True)
-class Algebra:
+class Algebra(Struct, frozen=True):
     """Probability and algebra, which hold on any graph."""
 
 
-@dataclass(frozen=True)
-class Factorisation:
+class Factorisation(Struct, frozen=True):
     """The graph's truncated factorisation, with probability and algebra."""
 
 
-@dataclass(frozen=True)
-class RuleUse:
+class RuleUse(Struct, frozen=True):
     """A rule of the do-calculus turns the term `before` into `after`.
 
     `x`, `y`, `z` and `w` are Pearl's sets: other actions, outcomes, what changes, other conditions.
@@ -47,8 +45,7 @@ class RuleUse:
     condition: Separation
 
 
-@dataclass(frozen=True)
-class CriterionUse:
+class CriterionUse(Struct, frozen=True):
     """`term` equals its back-door or front-door formula, for `treatment`, over the set `through`."""
 
     criterion: Criterion
@@ -57,8 +54,7 @@ class CriterionUse:
     through: Nodes
 
 
-@dataclass(frozen=True)
-class LemmaUse:
+class LemmaUse(Struct, frozen=True):
     """A theorem of the same graph, with values put for its free symbols."""
 
     theorem: Theorem
@@ -67,8 +63,7 @@ class LemmaUse:
     name: str | None = None
 
 
-@dataclass(frozen=True)
-class AssumptionUse:
+class AssumptionUse(Struct, frozen=True):
     assumption: Equation
     substitution: tuple[tuple[Symbol, Value], ...] = ()
 
@@ -77,16 +72,14 @@ Rewrite = RuleUse | CriterionUse | LemmaUse | AssumptionUse
 Move = Algebra | Factorisation | Rewrite
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(Struct, frozen=True):
     """One line of a proof: `result` follows by algebra, by factorisation, or by rewrites in place."""
 
     result: Formula
     by: Algebra | Factorisation | tuple[Rewrite, ...]
 
 
-@dataclass(frozen=True)
-class Proof:
+class Proof(Struct, frozen=True):
     start: Formula
     links: tuple[Link, ...]
 

@@ -1,7 +1,8 @@
 """Putting values for the free symbols of a formula, without capture."""
 
 from collections.abc import Container, Mapping
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from sphinx_docalc.kernel.formula import (
     Action,
@@ -71,4 +72,4 @@ def _in_term(term: Probability, mapping: Mapping[Symbol, Value]) -> Probability:
         return _put(event, mapping)
 
     given = (Action(put_all(e.values)) if isinstance(e, Action) else put(e) for e in term.given)
-    return Probability(tuple(map(put, term.outcomes)), tuple(given), term.starred)
+    return Probability(tuple(map(put, term.outcomes)), tuple(given), term.look)

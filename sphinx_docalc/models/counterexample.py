@@ -6,13 +6,16 @@ follows the rest back into the author's graph. Only the evaluation of the final 
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
 from random import Random
 from typing import TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from sphinx_docalc.errors import Budget, WorkLimit
 from sphinx_docalc.graphs.graph import Graph, Nodes
@@ -43,8 +46,7 @@ _PLAIN_GAP = Fraction(1, 30)
 _Result = TypeVar("_Result")
 
 
-@dataclass(frozen=True)
-class Counterexample:
+class Counterexample(Struct, frozen=True):
     """`model` fits the author's graph. Its variables outside `relevant` are independent and uniform.
 
     `widened` pairs a variable with the values that the step names, where it got one more because
@@ -65,9 +67,8 @@ def find_counterexample(
     if found and found.widened:
         # The author may well mean just the values named, and then a model with no others says more.
         named = {name: tuple(map(level_of, states)) for name, states in found.widened}
-        return (
-            _Search(replace(graph, levels={**graph.levels, **named}), equation, assumptions).first() or found
-        )
+        narrowed = dataclasses.replace(graph, levels={**graph.levels, **named})
+        return _Search(narrowed, equation, assumptions).first() or found
     return found
 
 

@@ -2,28 +2,26 @@
 
 from dataclasses import dataclass, field
 
+from msgspec import Struct
+
 from sphinx_docalc.errors import Place
 from sphinx_docalc.graphs.graph import Nodes
 from sphinx_docalc.models.expressions import Expression, Name, State, pieces
 
 
-@dataclass(frozen=True)
-class Assignment:
+class Assignment(Struct, frozen=True):
     value: Expression
 
 
-@dataclass(frozen=True)
-class Bernoulli:
+class Bernoulli(Struct, frozen=True):
     chance: Expression
 
 
-@dataclass(frozen=True)
-class Categorical:
+class Categorical(Struct, frozen=True):
     chances: tuple[tuple[State, Expression], ...]
 
 
-@dataclass(frozen=True)
-class Uniform:
+class Uniform(Struct, frozen=True):
     """Continuous. Other equations may only compare it with a threshold."""
 
     low: Expression

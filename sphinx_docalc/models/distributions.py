@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
 from math import prod
+
+from msgspec import Struct
 
 from sphinx_docalc.errors import Budget
 from sphinx_docalc.graphs.graph import Nodes
@@ -22,8 +23,7 @@ from sphinx_docalc.models.worlds import Worlds, ancestry
 _LISTED_CELLS = 1_024
 
 
-@dataclass(frozen=True)
-class Discrepancy:
+class Discrepancy(Struct, frozen=True):
     """An event, and its probability in each of two models."""
 
     event: tuple[tuple[str, State], ...]

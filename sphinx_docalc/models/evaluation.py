@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import product
 from math import prod
+
+from msgspec import Struct, field
 
 from sphinx_docalc.errors import Budget, InvalidInput, WorkLimit
 from sphinx_docalc.kernel.formula import (
@@ -48,8 +49,7 @@ _TERM_WORK = 30
 Values = Mapping[Symbol, State]
 
 
-@dataclass(frozen=True)
-class Case:
+class Case(Struct, frozen=True):
     """Two values to compare, at some values of the free symbols."""
 
     values: tuple[tuple[Symbol, State], ...]
@@ -64,8 +64,7 @@ class Undefined(Exception):
         self.part, self.values = part, values
 
 
-@dataclass
-class _Memory:
+class _Memory(Struct):
     """Holding `formula` keeps its `id` from being used again."""
 
     formula: Formula

@@ -9,6 +9,8 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
+from msgspec import Struct
+
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.graphs.graph import Level
 
@@ -32,29 +34,25 @@ class Literal:
     written: str | None = field(default=None, compare=False, repr=False)
 
 
-@dataclass(frozen=True, slots=True)
-class Name:
+class Name(Struct, frozen=True):
     variable: str
 
 
-@dataclass(frozen=True, slots=True)
-class Operation:
+class Operation(Struct, frozen=True):
     """`operator` is as written in a model, such as `//`, `xor` or `min`. A lone minus is `neg`."""
 
     operator: str
     operands: tuple[Expression, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Comparison:
+class Comparison(Struct, frozen=True):
     """`a < b <= c`: one more operand than there are signs."""
 
     signs: tuple[str, ...]
     operands: tuple[Expression, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Choice:
+class Choice(Struct, frozen=True):
     """`chosen if condition else otherwise`."""
 
     chosen: Expression
@@ -82,8 +80,7 @@ def pieces(*expressions: Expression) -> Iterator[Expression]:
         waiting += reversed(operands_of(current))
 
 
-@dataclass(frozen=True, slots=True)
-class Span:
+class Span(Struct, frozen=True):
     """A stretch of a uniform variable's range. Its ends have probability zero."""
 
     variable: str

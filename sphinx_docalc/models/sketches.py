@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from graphlib import TopologicalSorter
 from itertools import count, pairwise, product
 from math import prod
 from random import Random
+
+from msgspec import Struct
 
 from sphinx_docalc.errors import Budget
 from sphinx_docalc.graphs.graph import Graph, Nodes
@@ -26,8 +27,7 @@ _CELL_WORK = 10
 _TABLE_WORK = 20
 
 
-@dataclass(frozen=True)
-class Style:
+class Style(Struct, frozen=True):
     """How probabilities are drawn: in steps of `1 / grain`, and evenly for a root if `fair`.
 
     Where a parent has the value in `gate`, the other parents have no effect.
@@ -39,8 +39,7 @@ class Style:
     gate: tuple[str, State] | None = None
 
 
-@dataclass(frozen=True)
-class Sketch:
+class Sketch(Struct, frozen=True):
     """Variables whose values aren't declared have at least `size` of them."""
 
     links: Links

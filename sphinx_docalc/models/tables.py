@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise, product
 from math import lcm, prod
+
+from msgspec import Struct
 
 from sphinx_docalc.errors import Budget, InvalidInput, WorkLimit
 from sphinx_docalc.graphs.graph import Nodes
@@ -42,8 +43,7 @@ Row = tuple[State, ...]
 Chances = Mapping[State, int | Fraction]
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(Struct, frozen=True):
     """Each key of `weights` is the parents' values and then the variable's. Zeros are left out.
 
     The weights are whole numbers, which add to `total` for any values of the parents.

@@ -10,11 +10,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import reduce
 from itertools import pairwise
 from random import Random
+
+from msgspec import Struct, field
 
 from sphinx_docalc.errors import Budget, WorkLimit
 from sphinx_docalc.graphs.graph import Edge, Graph, Nodes
@@ -43,8 +44,7 @@ MAX_HEDGE = 12
 _CONDITIONAL_TRIES = 16
 
 
-@dataclass(frozen=True)
-class Witnesses:
+class Witnesses(Struct, frozen=True):
     """`difference` has the query's value in each model. Variables outside `relevant` are pure noise."""
 
     first: Model
@@ -65,8 +65,7 @@ def find_witnesses(graph: Graph, query: Probability, hedge: Hedge) -> Witnesses 
     return None
 
 
-@dataclass
-class _Plan:
+class _Plan(Struct):
     """What each node adds up. A source is a node, or a bidirected edge for its hidden cause.
 
     `sums` are the nodes of the hedge. `relays` carry the roots' parity on to the outcomes, with some

@@ -1,6 +1,6 @@
 """Sets of nodes, cut graphs, and separations."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from sphinx_docalc.errors import InvalidInput, Place
 from sphinx_docalc.graphs.graph import Cut, Graph, Nodes, Separation

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from sphinx_docalc.errors import InvalidInput, WorkLimit
 from sphinx_docalc.graphs.graph import Graph
@@ -30,8 +31,7 @@ from sphinx_docalc.project.steps.lemmas import Lemma
 from sphinx_docalc.project.verdicts import Status, Verdict, refusal
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(Struct, frozen=True):
     """A block that has been read, and can be checked once its references are."""
 
     judge: Callable[[Targets], Outcome]

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from hashlib import blake2b
 from typing import TYPE_CHECKING
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.notation.text.macros import Macros
@@ -24,8 +26,7 @@ Progress = Callable[[int, int], None]
 _NEED_A_SETTING = (Kind.DERIVATION, Kind.CLAIM, Kind.IDENTIFY, Kind.FIGURE)
 
 
-@dataclass(frozen=True)
-class _Skimmed:
+class _Skimmed(Struct, frozen=True):
     """What a block refers to, remembered so that an unchanged block needn't be read again."""
 
     references: tuple[Reference, ...]
@@ -62,8 +63,7 @@ class Checker:
         return {job.key: project.done[job.key].outcome for job in jobs}
 
 
-@dataclass(frozen=True)
-class _Project:
+class _Project(Struct, frozen=True):
     names: Names
     macros: Macros
     macros_digest: str
@@ -77,8 +77,7 @@ class _Project:
             return error.message
 
 
-@dataclass
-class _Job:
+class _Job(Struct, dict=True):
     """Where a block's setting or a reference can't be found, the reason stands in for its key."""
 
     project: _Project

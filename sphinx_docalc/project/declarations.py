@@ -1,8 +1,9 @@
 """What a page declares, as text, and where."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from sphinx_docalc.errors import Place
 
@@ -26,8 +27,7 @@ class Key(NamedTuple):
     number: int
 
 
-@dataclass(frozen=True, order=True)
-class Location:
+class Location(Struct, frozen=True, order=True):
     """Lines and columns count from 1."""
 
     file: str
@@ -35,8 +35,7 @@ class Location:
     column: int = 1
 
 
-@dataclass(frozen=True)
-class Block:
+class Block(Struct, frozen=True):
     """All that a verdict can depend on. For `use` and `ref`, `name` is the name looked up."""
 
     kind: Kind
@@ -52,8 +51,7 @@ class Block:
     problem: str | None = None
 
 
-@dataclass(frozen=True)
-class Declaration:
+class Declaration(Struct, frozen=True):
     key: Key
     block: Block
     location: Location

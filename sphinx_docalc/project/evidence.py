@@ -1,7 +1,5 @@
 """The evidence behind the verdict on a step."""
 
-from dataclasses import dataclass
-
 from sphinx_docalc.graphs.graph import Graph, Nodes, Separation
 from sphinx_docalc.graphs.paths import Path
 from sphinx_docalc.kernel.formula import Equation, Formula, Probability
@@ -13,34 +11,29 @@ from sphinx_docalc.notation.derivations.syntax import Citation
 from sphinx_docalc.project.verdicts import Evidence
 
 
-@dataclass(frozen=True)
-class Justified(Evidence):
+class Justified(Evidence, frozen=True):
     """The moves of a replayed proof. Beside `miscited`, they are the reason that works."""
 
     graph: Graph
     moves: tuple[Move, ...]
 
 
-@dataclass(frozen=True)
-class Assumes(Evidence):
+class Assumes(Evidence, frozen=True):
     assumptions: tuple[Equation, ...]
 
 
-@dataclass(frozen=True)
-class NonZero(Evidence):
+class NonZero(Evidence, frozen=True):
     """The result holds wherever these divisors aren't zero."""
 
     divisors: tuple[Formula, ...]
 
 
-@dataclass(frozen=True)
-class Separated(Evidence):
+class Separated(Evidence, frozen=True):
     graph: Graph
     separation: Separation
 
 
-@dataclass(frozen=True)
-class Connected(Evidence):
+class Connected(Evidence, frozen=True):
     """The separation fails, because `path` is open."""
 
     graph: Graph
@@ -48,8 +41,7 @@ class Connected(Evidence):
     path: Path
 
 
-@dataclass(frozen=True)
-class RuleFails(Evidence):
+class RuleFails(Evidence, frozen=True):
     """The step has the rule's shape, but `path` is open in the rule's cut graph."""
 
     graph: Graph
@@ -57,67 +49,57 @@ class RuleFails(Evidence):
     path: Path
 
 
-@dataclass(frozen=True)
-class FallsShort(Evidence):
+class FallsShort(Evidence, frozen=True):
     """What is cited doesn't give the step: it is the wrong kind of move, or not enough."""
 
     citation: Citation
 
 
-@dataclass(frozen=True)
-class NeedsNoRule(Evidence):
+class NeedsNoRule(Evidence, frozen=True):
     """A rule or criterion is cited for a step that is plain probability."""
 
 
-@dataclass(frozen=True)
-class NothingAssumed(Evidence):
+class NothingAssumed(Evidence, frozen=True):
     """An assumption is cited, but the block has no `assume` line."""
 
 
-@dataclass(frozen=True)
-class WrongCondition(Evidence):
+class WrongCondition(Evidence, frozen=True):
     """The reason states a true separation that isn't the condition of any rule in `uses`."""
 
     stated: Separation
     uses: tuple[RuleUse, ...]
 
 
-@dataclass(frozen=True)
-class ReasonFails(Evidence):
+class ReasonFails(Evidence, frozen=True):
     """An equation or separation in the reason isn't verified. The evidence after this says why."""
 
     stated: Equation | Separation
 
 
-@dataclass(frozen=True)
-class Differs(Evidence):
+class Differs(Evidence, frozen=True):
     """The sides differ in a model of the graph."""
 
     equation: Equation
     counterexample: Counterexample
 
 
-@dataclass(frozen=True)
-class LemmaFailsHere(Evidence):
+class LemmaFailsHere(Evidence, frozen=True):
     """The lemma holds where it stands, but not in this graph. The evidence after this says why."""
 
     name: str
 
 
-@dataclass(frozen=True)
-class RestsOnFailure(Evidence):
+class RestsOnFailure(Evidence, frozen=True):
     """`name` is a lemma, graph, family or model that failed. None is the formula before the step."""
 
     name: str | None
 
 
-@dataclass(frozen=True)
-class Undecided(Evidence):
+class Undecided(Evidence, frozen=True):
     """Neither a proof nor a counterexample was found."""
 
 
-@dataclass(frozen=True)
-class Identified(Evidence):
+class Identified(Evidence, frozen=True):
     """`query` equals `formula`, which has no action and no latent.
 
     `formula` is None if it is too long to write out. No value of `arbitrary` changes it.
@@ -128,8 +110,7 @@ class Identified(Evidence):
     arbitrary: Nodes = ()
 
 
-@dataclass(frozen=True)
-class NotIdentifiable(Evidence):
+class NotIdentifiable(Evidence, frozen=True):
     """`graph` is the projection onto the observed nodes, in which the hedge lies."""
 
     graph: Graph
@@ -138,16 +119,14 @@ class NotIdentifiable(Evidence):
     witnesses: Witnesses | None
 
 
-@dataclass(frozen=True)
-class Ending(Evidence):
+class Ending(Evidence, frozen=True):
     """What a derivation's last formula still holds. With neither, it is identified."""
 
     actions: Nodes
     latents: Nodes
 
 
-@dataclass(frozen=True)
-class Flaws(Evidence):
+class Flaws(Evidence, frozen=True):
     """How many steps of a `:flawed:` block are false or miscited."""
 
     count: int

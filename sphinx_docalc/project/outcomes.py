@@ -1,7 +1,8 @@
 """A checked block: its verdicts, and all that its page shows."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from sphinx_docalc.errors import Place
 from sphinx_docalc.graphs.graph import Cut, Graph
@@ -22,16 +23,14 @@ def vocabulary(setting: Setting) -> Graph:
     return setting if isinstance(setting, Graph) else setting.vocabulary
 
 
-@dataclass(frozen=True)
-class Choice:
+class Choice(Struct, frozen=True):
     """An answer in a quiz, and the verdict that the step would get if it cited that."""
 
     citation: Citation
     verdict: Verdict
 
 
-@dataclass(frozen=True)
-class CheckedStep:
+class CheckedStep(Struct, frozen=True):
     left: Formula | Unreadable
     step: Step
     verdict: Verdict
@@ -44,8 +43,7 @@ class CheckedStep:
         )
 
 
-@dataclass(frozen=True)
-class CheckedChain:
+class CheckedChain(Struct, frozen=True):
     chain: Chain
     steps: tuple[CheckedStep, ...]
 
@@ -64,8 +62,7 @@ class CheckedChain:
         return tuple(dict.fromkeys(assumption for each in self.steps for assumption in each.assumptions))
 
 
-@dataclass(frozen=True)
-class CheckedDerivation:
+class CheckedDerivation(Struct, frozen=True):
     """A written derivation, or one that `do:identify` found."""
 
     chains: tuple[CheckedChain, ...]
@@ -78,8 +75,7 @@ class CheckedDerivation:
     conclusion: Verdict | None = None
 
 
-@dataclass(frozen=True)
-class CheckedClaim:
+class CheckedClaim(Struct, frozen=True):
     """A claim about formulas has a `chain`, with a verdict on each of its steps."""
 
     claim: Claim | Unreadable
@@ -88,16 +84,14 @@ class CheckedClaim:
     chain: CheckedChain | None = None
 
 
-@dataclass(frozen=True)
-class CheckedClaims:
+class CheckedClaims(Struct, frozen=True):
     claims: tuple[CheckedClaim, ...]
 
 
 Content = Graph | Family | Model | Cut | CheckedDerivation | CheckedClaims | Key
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(Struct, frozen=True):
     """`verdicts` are the block's results. A graph, family, use, figure or ref has only failures.
 
     `content` is None if the block couldn't be read. It is a `Cut` for a figure, and the target's

@@ -1,8 +1,10 @@
 """What the checker says about one step, claim or error."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
 from enum import StrEnum
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from sphinx_docalc.errors import InvalidInput, Place, WorkLimit
 from sphinx_docalc.notation.derivations.syntax import Unreadable
@@ -16,22 +18,19 @@ class Status(StrEnum):
     INVALID = "invalid"
 
 
-class Evidence:
-    """A fact behind a verdict. Each kind is a frozen dataclass, and `report` puts it into words."""
+class Evidence(Struct, frozen=True):
+    """A fact behind a verdict. `report` puts each kind into words."""
 
 
-@dataclass(frozen=True)
-class Problem(Evidence):
+class Problem(Evidence, frozen=True):
     message: str
 
 
-@dataclass(frozen=True)
-class PastLimit(Evidence):
+class PastLimit(Evidence, frozen=True):
     message: str
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(Struct, frozen=True):
     """`evidence` is in reading order. Without a place, the verdict is about the whole block."""
 
     status: Status

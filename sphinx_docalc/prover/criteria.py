@@ -1,8 +1,9 @@
 """Guesses at the sets for which a step cites the back-door or the front-door criterion."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import replace
 from functools import partial
+
+from msgspec.structs import replace
 
 from sphinx_docalc.graphs.masks import indices
 from sphinx_docalc.kernel.criteria import clause_holds, criterion_clauses, criterion_equation

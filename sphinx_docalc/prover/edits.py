@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from functools import partial
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from sphinx_docalc.kernel.formula import Addition, Formula, Sum, free_symbols
 from sphinx_docalc.kernel.moves import Rewrite
 from sphinx_docalc.prover.monomials import Monomial, added, flatten
 
 
-@dataclass(frozen=True)
-class Edit:
+class Edit(Struct, frozen=True):
     """Algebra gives `prepared`, the rewrites give `rewritten`, and algebra again gives `result`."""
 
     prepared: Formula

@@ -1,8 +1,9 @@
 """Moves that put one side of a known equation for the other: lemmas, assumptions and criteria."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import islice, product
+
+from msgspec import Struct
 
 from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.kernel.equality import equal_by_algebra
@@ -33,8 +34,7 @@ Binding = dict[Symbol, Value]
 _MAX_INSTANCES = 16
 
 
-@dataclass(frozen=True)
-class Fact:
+class Fact(Struct, frozen=True):
     """`use` is asked only once a side matches, and gives None if the fact doesn't hold after all."""
 
     equation: Equation

@@ -4,9 +4,10 @@ This is IDC (Shpitser and Pearl, 2006), arranged so that it writes down its own 
 """
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
+
+from msgspec import Struct
 
 from sphinx_docalc.errors import InvalidInput, WorkLimit
 from sphinx_docalc.graphs.graph import Graph, Nodes
@@ -29,8 +30,7 @@ MAX_WRITTEN_TERMS = 400
 _PRUNING_TRIES = 120
 
 
-@dataclass(frozen=True)
-class Identification:
+class Identification(Struct, frozen=True):
     """`theorem` is about the query. It may end in the names of `parts`, each of which uses earlier ones.
 
     `formula` has them written out, and is None if that would be too long.

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from sphinx_docalc.errors import WorkLimit
 from sphinx_docalc.kernel.equality import equal_by_algebra
@@ -15,8 +16,7 @@ from sphinx_docalc.prover.terms import Rewriter, with_terms
 from sphinx_docalc.prover.tidying import tidied
 
 
-@dataclass(frozen=True)
-class Scope:
+class Scope(Struct, frozen=True):
     """The value of each variable at some place in a formula, and the symbols in reach there.
 
     Without `taken`, an inner symbol may hide an outer one, so that like parts are written alike.
@@ -34,8 +34,7 @@ class Scope:
         return Scope(self.values | dict(zip(variables, new, strict=True)), taken)
 
 
-@dataclass
-class Pending:
+class Pending(Struct):
     """A term of the current line, with the rules and the expansion still to come."""
 
     term: Probability

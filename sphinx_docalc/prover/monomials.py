@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
+
+from msgspec import Struct
 
 from sphinx_docalc.errors import WorkLimit
 from sphinx_docalc.kernel.formula import (
@@ -45,8 +46,7 @@ def added(formulas: Sequence[Formula]) -> Formula:
     return formulas[0] if len(formulas) == 1 else Addition(tuple(formulas))
 
 
-@dataclass(frozen=True)
-class Monomial:
+class Monomial(Struct, frozen=True):
     """The sum, over `over`, of `upper` divided by `lower`. Only `lower` holds sums and additions."""
 
     over: tuple[Symbol, ...] = ()

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from sphinx_docalc.errors import WorkLimit
 from sphinx_docalc.graphs.graph import Graph
@@ -15,8 +16,7 @@ MAX_TERMS = 10_000
 MAX_NESTED_DISTRICTS = 20
 
 
-@dataclass(frozen=True, eq=False)
-class Factor:
+class Factor(Struct, frozen=True, eq=False):
     """A term, and what the rules turn it into: a term with no action, or one to expand in turn."""
 
     source: Shape
@@ -24,16 +24,14 @@ class Factor:
     expansion: Expansion | None = None
 
 
-@dataclass(frozen=True, eq=False)
-class Chained:
+class Chained(Struct, frozen=True, eq=False):
     """A sum over a product, by the chain rule."""
 
     over: int
     factors: tuple[Factor, ...]
 
 
-@dataclass(frozen=True, eq=False)
-class Expansion:
+class Expansion(Struct, frozen=True, eq=False, dict=True):
     """By probability alone, `term` is `upper` divided by `lower`."""
 
     term: Shape

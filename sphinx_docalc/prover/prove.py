@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from sphinx_docalc.errors import Budget, WorkLimit
 from sphinx_docalc.graphs.graph import Graph
@@ -20,8 +21,7 @@ QUICK_SEARCH_WORK = MAX_SEARCH_WORK // 20
 _JOB = "the search for this step's rules"
 
 
-@dataclass(frozen=True)
-class Means:
+class Means(Struct, frozen=True):
     """The moves that a proof may make, besides probability and algebra."""
 
     rules: frozenset[Rule] = frozenset()

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from heapq import heappop, heappush
 from itertools import count
+
+from msgspec import Struct
 
 from sphinx_docalc.errors import Budget
 from sphinx_docalc.kernel.equality import equal_by_algebra, equal_by_factorisation, spelled_out
@@ -28,8 +29,7 @@ _WEIGHT_OF_DIFFERENCE = 2
 _FULL_COMPARISONS = 25
 
 
-@dataclass(frozen=True)
-class _State:
+class _State(Struct, frozen=True):
     """`edits` are those that rewrite something. Algebra bridges the gaps between them."""
 
     formula: Formula

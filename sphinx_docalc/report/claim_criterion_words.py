@@ -1,7 +1,8 @@
 """Words for a criterion, clause by clause, and for the minimal adjustment sets."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from sphinx_docalc.figures.scene import Scene
 from sphinx_docalc.graphs.adjustment import adjustable_ancestors

@@ -1,6 +1,6 @@
 """Words for the evidence behind a claim about edges, relatives or paths."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from sphinx_docalc.figures.scene import Scene
 from sphinx_docalc.graphs.graph import Cut, Graph, Nodes, Separation

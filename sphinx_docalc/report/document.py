@@ -1,20 +1,19 @@
 """The pieces of an explanation. The terminal, the page, the PDF and a notebook all show these."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from sphinx_docalc.figures.scene import Scene
 from sphinx_docalc.graphs.paths import Path
 
 
-@dataclass(frozen=True)
-class Math:
+class Math(Struct, frozen=True):
     plain: str
     latex: str
 
 
-@dataclass(frozen=True)
-class Mention:
+class Mention(Struct, frozen=True):
     """The name of a lemma, graph or model. A page links it through `Outcome.cites`."""
 
     name: str
@@ -23,28 +22,24 @@ class Mention:
 Phrase = tuple[str | Math | Mention, ...]
 
 
-@dataclass(frozen=True)
-class Sentence:
+class Sentence(Struct, frozen=True):
     phrase: Phrase
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(Struct, frozen=True):
     header: tuple[Phrase, ...]
     rows: tuple[tuple[Phrase, ...], ...]
     caption: Phrase = ()
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(Struct, frozen=True):
     """Text to paste into notes, such as a counterexample as a `do:model` block."""
 
     text: str
     caption: str = ""
 
 
-@dataclass(frozen=True)
-class Figure:
+class Figure(Struct, frozen=True):
     """A picture, and paths that light up in it, each with its words. Plain text has only those."""
 
     scene: Scene
@@ -52,16 +47,12 @@ class Figure:
     caption: Phrase = ()
 
 
-@dataclass(frozen=True)
-class SideBySide:
+class SideBySide(Struct, frozen=True):
     columns: tuple["Explanation", ...]
 
 
-@dataclass(frozen=True)
-class PageOnly:
+class PageOnly(Struct, frozen=True):
     """Detail that a message in a terminal leaves out. Given as a function, only a page pays for it."""
-
-    __match_args__ = ("pieces",)
 
     detail: "Explanation | Callable[[], Explanation]"
 

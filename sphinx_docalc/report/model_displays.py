@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from sphinx_docalc.errors import WorkLimit
 from sphinx_docalc.figures.scene import Scene

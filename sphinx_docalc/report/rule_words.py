@@ -1,6 +1,6 @@
 """Words for the three rules: what each does, why it applies, and why it doesn't."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from sphinx_docalc.graphs.graph import Cut, Graph
 from sphinx_docalc.kernel.formula import Equation
@@ -13,8 +13,7 @@ from sphinx_docalc.report.path_words import separation_figure, why_open
 from sphinx_docalc.report.phrases import capitalised, listed, math, names, node_set, phrase, say
 
 
-@dataclass(frozen=True)
-class RuleText:
+class RuleText(Struct, frozen=True):
     does: str
     # What Z stands for.
     changed: str

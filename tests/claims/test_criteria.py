@@ -1,11 +1,12 @@
 """Claims about one graph, held against their definitions."""
 
+import dataclasses
 import pickle
 import random
-from dataclasses import replace
 from itertools import combinations, permutations
 
 import pytest
+from msgspec.structs import replace
 
 from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.graphs.paths import Arrow, Path, open_path, paths_between
@@ -93,7 +94,7 @@ def test_minimal_adjustments_when_there_are_many():
     for _ in range(60):
         causes = random_graph(rng, 7, directed=0.25, bidirected=0.03, latent=0.15)
         ends = tuple((node, end) for node in causes.nodes for end in "XY" if rng.random() < 0.2)
-        graph = replace(
+        graph = dataclasses.replace(
             causes, nodes=(*causes.nodes, "X", "Y"), directed=(*causes.directed, *ends, ("X", "Y"))
         )
         sets = definitions.minimal_sets(graph, ("X",), ("Y",))

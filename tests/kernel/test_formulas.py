@@ -1,6 +1,5 @@
 """Free and bound symbols, substitution, and what has a meaning at all."""
 
-from dataclasses import FrozenInstanceError
 from fractions import Fraction
 
 import pytest
@@ -116,7 +115,7 @@ def test_an_expectations_body_can_change_alone():
 
 
 def test_a_formula_cannot_change_under_its_theorem():
-    with pytest.raises(FrozenInstanceError):
+    with pytest.raises(AttributeError, match="immutable"):
         read("P(y | x)").given = ()
 
 

@@ -1,10 +1,11 @@
 """Replay accepts sound proofs, says what they rest on, and rejects forgeries."""
 
-from dataclasses import replace
+import dataclasses
 from fractions import Fraction
 from types import SimpleNamespace
 
 import pytest
+from msgspec.structs import replace
 
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.graphs.graph import Cut, Graph, Separation
@@ -244,7 +245,7 @@ def test_only_replay_makes_a_theorem():
     with pytest.raises(TypeError):
         Theorem(theorem.graph, theorem.proof, (), (), object())
     with pytest.raises((TypeError, ValueError)):
-        replace(theorem, graph=graph_of(CHAIN))
+        dataclasses.replace(theorem, graph=graph_of(CHAIN))
     with pytest.raises(AttributeError):
         theorem.proof = None
 

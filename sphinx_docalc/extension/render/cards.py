@@ -1,6 +1,6 @@
 """What each kind of checked block shows."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from sphinx_docalc.extension.render.formulas import Highlight
 from sphinx_docalc.extension.render.lines import Lines, failures, judged

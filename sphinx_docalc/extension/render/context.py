@@ -1,9 +1,9 @@
 """What rendering needs to know about the place where a block stands."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from docutils import nodes
+from msgspec import Struct
 from sphinx.builders import Builder
 
 from sphinx_docalc.project.declarations import Key
@@ -12,8 +12,7 @@ Link = Callable[[Key, nodes.Node], nodes.Node]
 """Wraps a node in a reference to a declaration, or returns it as it is if there is nothing to point at."""
 
 
-@dataclass(frozen=True)
-class Context:
+class Context(Struct, frozen=True):
     builder: Builder
     link: Link
     # Starts every id in the block. It is unique in the project, and the same in every build.

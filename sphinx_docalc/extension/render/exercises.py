@@ -1,7 +1,8 @@
 """What a reader is told on answering a quiz, or on picking a step of a flawed derivation."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from sphinx_docalc.extension.render.view import Answer, Line
 from sphinx_docalc.project.evidence import Justified

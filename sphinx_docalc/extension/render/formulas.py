@@ -78,7 +78,7 @@ def step_words(left: Formula | Unreadable, step: Step, graph: Graph | None, high
 def _terms(formula: Formula) -> Iterator[Formula]:
     """The probabilities and expectations that a reader sees."""
     if isinstance(formula, Probability | Named) or (
-        isinstance(formula, Expectation) and not formula.subscripted
+        isinstance(formula, Expectation) and not formula.look.subscripted
     ):
         yield formula
     else:

@@ -81,7 +81,7 @@ class HtmlPieces:
             case SideBySide(columns):
                 each = (self.tag("div", "column", self.explanation(column)) for column in columns)
                 return self.tag("div", "columns", "".join(each))
-            case PageOnly(pieces):
+            case PageOnly(pieces=pieces):
                 return self.explanation(pieces)
 
     def _caption(self, words: Words) -> str:

@@ -121,7 +121,7 @@ class LatexWriter(Writer):
             case SideBySide(columns):
                 each = (_command("column", self._explanation(column)) for column in columns)
                 return _command("sentence", "".join(each))
-            case PageOnly(pieces):
+            case PageOnly(pieces=pieces):
                 return self._explanation(pieces)
 
     def _sentence(self, words: Words) -> str:

@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
 from itertools import pairwise
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from sphinx_docalc.extension.render.exercises import as_suspect, quiz_answers
 from sphinx_docalc.extension.render.formulas import (
@@ -56,8 +58,7 @@ def failures(verdicts: Iterable[Verdict], shown: Iterable[Line], statement: Word
     return [judged(statement or capitalised(MEANINGS[each.status]), each) for each in missing]
 
 
-@dataclass(frozen=True)
-class Lines:
+class Lines(Struct, frozen=True):
     """Makes the lines of one block. In a `flawed` one, no step gives away its verdict."""
 
     graph: Graph | None

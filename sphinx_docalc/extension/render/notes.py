@@ -102,7 +102,9 @@ def small_print(outcome: Outcome, setting_name: str | None) -> Words:
         chains_of(outcome) or any(isinstance(each.claim, Identifiable) for each in claims)
     ):
         words += (", for strictly positive distributions",)
-    if any(isinstance(part, Sum) and part.integral for each in _formulas(outcome) for part in walk(each)):
+    if any(
+        isinstance(part, Sum) and part.look.integral for each in _formulas(outcome) for part in walk(each)
+    ):
         words += (", with integrals read over densities",)
     return words
 

@@ -1,22 +1,21 @@
 """What a block shows, whatever it is written in. HTML, LaTeX and plain nodes are made from these."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from sphinx_docalc.project.declarations import Key
 from sphinx_docalc.project.verdicts import Status, Verdict
 from sphinx_docalc.report.document import Explanation, Math, Mention
 
 
-@dataclass(frozen=True)
-class Verbatim:
+class Verbatim(Struct, frozen=True):
     """Source text that couldn't be read."""
 
     text: str
 
 
-@dataclass(frozen=True)
-class Pointer:
+class Pointer(Struct, frozen=True):
     text: str
     target: Key
 
@@ -24,8 +23,7 @@ class Pointer:
 Words = tuple[str | Math | Mention | Verbatim | Pointer, ...]
 
 
-@dataclass(frozen=True)
-class Answer:
+class Answer(Struct, frozen=True):
     """What the reader may choose in an exercise, and what they are then told."""
 
     label: Words
@@ -34,8 +32,7 @@ class Answer:
     evidence: Explanation
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(Struct, frozen=True):
     """A step, a claim or an error. Without a verdict it bears no mark."""
 
     statement: Words
@@ -67,8 +64,7 @@ class Line:
         return f"{'?' if self.status is Status.UNPROVED else '✗'} {self.status}" if self.failed else "✓"
 
 
-@dataclass(frozen=True)
-class Steps:
+class Steps(Struct, frozen=True):
     """A chain. Its lines start with their relations, which are aligned."""
 
     start: Words
@@ -77,14 +73,12 @@ class Steps:
     stacked: bool = False
 
 
-@dataclass(frozen=True)
-class Note:
+class Note(Struct, frozen=True):
     tone: Literal["good", "bad", "caution", "plain", "aside"]
     words: Words
 
 
-@dataclass(frozen=True)
-class Card:
+class Card(Struct, frozen=True):
     kind: str
     title: str = ""
     name: str = ""

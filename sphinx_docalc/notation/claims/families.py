@@ -1,8 +1,9 @@
 """The body of a `do:family`: its variables, and its conditions."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import pairwise
+
+from msgspec.structs import replace
 
 from sphinx_docalc.errors import InvalidInput, Place
 from sphinx_docalc.graphs.graph import Graph

@@ -1,9 +1,10 @@
 """The claims that are about a graph alone."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from difflib import get_close_matches
 from functools import partial
+
+from msgspec.structs import replace
 
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.graphs.graph import Cut, Nodes

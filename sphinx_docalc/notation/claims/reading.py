@@ -1,7 +1,8 @@
 """The body of a `do:claim`: one claim a line."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from sphinx_docalc.errors import InvalidInput, Place
 from sphinx_docalc.graphs.graph import Graph

@@ -1,7 +1,8 @@
 """What claims and families are read into."""
 
-from dataclasses import dataclass
 from enum import Enum
+
+from msgspec import Struct
 
 from sphinx_docalc.graphs.graph import Cut, Graph, Nodes, Separation
 from sphinx_docalc.graphs.paths import Junction, Path
@@ -9,16 +10,14 @@ from sphinx_docalc.kernel.formula import Probability
 from sphinx_docalc.notation.derivations.syntax import Chain
 
 
-@dataclass(frozen=True, kw_only=True)
-class GraphClaim:
+class GraphClaim(Struct, frozen=True, kw_only=True):
     """A claim about the graph that `cut` leaves. `denied` is a `not` before it."""
 
     cut: Cut = Cut()
     denied: bool = False
 
 
-@dataclass(frozen=True)
-class Independence(GraphClaim):
+class Independence(GraphClaim, frozen=True):
     left: Nodes
     right: Nodes
     given: Nodes = ()
@@ -32,32 +31,27 @@ class Independence(GraphClaim):
         return Separation(self.left, self.right, self.given, self.cut)
 
 
-@dataclass(frozen=True)
-class Edges(GraphClaim):
+class Edges(GraphClaim, frozen=True):
     """Exactly these edges, each a path of two nodes."""
 
     edges: tuple[Path, ...]
 
 
-@dataclass(frozen=True)
-class Parents(GraphClaim):
+class Parents(GraphClaim, frozen=True):
     nodes: Nodes
     listed: Nodes
 
 
-@dataclass(frozen=True)
-class Children(GraphClaim):
+class Children(GraphClaim, frozen=True):
     nodes: Nodes
     listed: Nodes
 
 
-@dataclass(frozen=True)
-class Isolated(GraphClaim):
+class Isolated(GraphClaim, frozen=True):
     nodes: Nodes
 
 
-@dataclass(frozen=True)
-class Blocked(GraphClaim):
+class Blocked(GraphClaim, frozen=True):
     """Each node of `at` blocks the path. With none, any node may."""
 
     path: Path
@@ -65,22 +59,19 @@ class Blocked(GraphClaim):
     at: Nodes = ()
 
 
-@dataclass(frozen=True)
-class Open(GraphClaim):
+class Open(GraphClaim, frozen=True):
     path: Path
     given: Nodes = ()
 
 
-@dataclass(frozen=True)
-class Shape(GraphClaim):
+class Shape(GraphClaim, frozen=True):
     """Every inner node of the path is a junction of this kind."""
 
     junction: Junction
     path: Path
 
 
-@dataclass(frozen=True)
-class Paths(GraphClaim):
+class Paths(GraphClaim, frozen=True):
     """Exactly these paths, each written from `left` to `right`."""
 
     left: Nodes
@@ -88,8 +79,7 @@ class Paths(GraphClaim):
     listed: tuple[Path, ...]
 
 
-@dataclass(frozen=True)
-class Ancestry(GraphClaim):
+class Ancestry(GraphClaim, frozen=True):
     """A directed path leads from some source to some target. `upwards` names the descendant first."""
 
     sources: Nodes
@@ -103,8 +93,7 @@ class SetCriterion(Enum):
     ADJUSTMENT = "adjustment"
 
 
-@dataclass(frozen=True)
-class Meets(GraphClaim):
+class Meets(GraphClaim, frozen=True):
     """The set `through` meets the criterion."""
 
     criterion: SetCriterion
@@ -113,37 +102,32 @@ class Meets(GraphClaim):
     through: Nodes = ()
 
 
-@dataclass(frozen=True)
-class MinimalAdjustments(GraphClaim):
+class MinimalAdjustments(GraphClaim, frozen=True):
     treatment: Nodes
     outcome: Nodes
     listed: tuple[Nodes, ...]
 
 
-@dataclass(frozen=True)
-class Instrument(GraphClaim):
+class Instrument(GraphClaim, frozen=True):
     instrument: Nodes
     treatment: Nodes
     outcome: Nodes
     given: Nodes = ()
 
 
-@dataclass(frozen=True)
-class FormulaClaim:
+class FormulaClaim(Struct, frozen=True):
     """`a = b`, `a != b` and the like: a chain on one line."""
 
     chain: Chain
     denied: bool = False
 
 
-@dataclass(frozen=True)
-class Identifiable:
+class Identifiable(Struct, frozen=True):
     query: Probability
     denied: bool = False
 
 
-@dataclass(frozen=True)
-class SameDistribution:
+class SameDistribution(Struct, frozen=True):
     """`first` and `second` are the names of models."""
 
     first: str
@@ -157,8 +141,7 @@ Condition = Independence | Ancestry | Meets | Instrument
 """The claims that hold in a graph just when they hold in its latent projection onto their nodes."""
 
 
-@dataclass(frozen=True)
-class Family:
+class Family(Struct, frozen=True):
     """Every graph that meets the conditions.
 
     `vocabulary` has a node for each variable, sets included, and no edges.

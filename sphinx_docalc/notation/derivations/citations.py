@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
+
+from msgspec import Struct
 
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.kernel.moves import Criterion, Rule
@@ -74,8 +75,7 @@ _FILLERS = (
 FILLERS = frozenset(_FILLERS.split())
 
 
-@dataclass(frozen=True)
-class Cited:
+class Cited(Struct, frozen=True):
     citation: Citation
     # The words speak of putting in an earlier result.
     substitutes: bool

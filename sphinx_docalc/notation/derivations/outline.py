@@ -2,7 +2,9 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from sphinx_docalc.errors import Place
 from sphinx_docalc.notation.derivations.pieces import Maths, Remark, split_row
@@ -15,8 +17,7 @@ from sphinx_docalc.notation.text.signs import INTEGRAL, OPERATORS, RELATIONS
 from sphinx_docalc.notation.text.tokens import Gap, Kind, Token, Tokens, outside_brackets, text_at
 
 
-@dataclass
-class Side:
+class Side(Struct):
     """A formula, with the relation before it and the remarks on that step."""
 
     sign: Token | None
@@ -29,8 +30,7 @@ class Side:
         return RELATIONS[self.sign.text if self.sign else "="]
 
 
-@dataclass
-class Outline:
+class Outline(Struct):
     sides: list[Side]
     assumed: bool = False
 
@@ -160,5 +160,5 @@ class _Builder:
     def _extend(side: Side, tokens: Tokens) -> None:
         if side.tokens and tokens:
             repeated = tokens[0].text == side.tokens[-1].text and tokens[0].text in "+*"
-            tokens = tokens[1:] if repeated else [tokens[0]._replace(gap=Gap.SPACE), *tokens[1:]]
+            tokens = tokens[1:] if repeated else [replace(tokens[0], gap=Gap.SPACE), *tokens[1:]]
         side.tokens += tokens

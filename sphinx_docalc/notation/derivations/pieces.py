@@ -1,7 +1,8 @@
 """Splits a row of a derivation into its maths and its remarks."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from sphinx_docalc.notation.derivations.leads import end_of_lead, hangs
 from sphinx_docalc.notation.derivations.numbering import without_label, without_list_item
@@ -20,8 +21,7 @@ from sphinx_docalc.notation.text.tokens import (
 )
 
 
-@dataclass(frozen=True)
-class Maths:
+class Maths(Struct, frozen=True):
     tokens: Tokens
     # It follows a comma or the like, or stands in a column of its own, so it starts a new chain.
     apart: bool = False
@@ -29,8 +29,7 @@ class Maths:
     implied: bool = False
 
 
-@dataclass(frozen=True)
-class Remark:
+class Remark(Struct, frozen=True):
     tokens: Tokens
     # It is about the step after it.
     leads: bool = False

@@ -1,12 +1,14 @@
 """Rows into chains. A piece that can't be read is kept as `Unreadable`, so the rest is still checked."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from itertools import pairwise
+
+from msgspec.structs import replace
 
 from sphinx_docalc.errors import InvalidInput, Place
 from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.kernel.formula import Equation, Formula, Named, Negation, Number
+from sphinx_docalc.kernel.looks import Look
 from sphinx_docalc.notation.derivations.outline import Outline, Side, outlines
 from sphinx_docalc.notation.derivations.quantities import is_new_name
 from sphinx_docalc.notation.derivations.reasons import read_reason
@@ -123,7 +125,7 @@ def _step(side: Side, context: Context, scope: Scope) -> Step:
     right = _formula(side, context, scope)
     if relation is Relation.APPROXIMATE and not isinstance(right, Unreadable | Number):
         if isinstance(right, Negation) and isinstance(right.operand, Number):
-            right = Number(-right.operand.value, f"-{right.operand.written}")
+            right = Number(-right.operand.value, Look(digits=f"-{right.operand.look.digits}"))
         else:
             right = Unreadable("≈ takes a decimal, such as 0.33", side.tokens[0].place, quoted(side.tokens))
     return Step(relation, right, _reason(side.remarks, context), side.place)

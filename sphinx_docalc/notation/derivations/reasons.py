@@ -1,8 +1,9 @@
 """A step's reason: what it cites, what it states, and what is only the author's comment."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import pairwise
+
+from msgspec.structs import replace
 
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.graphs.graph import Cut
@@ -114,9 +115,9 @@ def _with_plain_separations(tokens: Tokens, found: Sequence[Stated]) -> list[Tok
 def _in_words(tokens: Tokens) -> str:
     r"""Words that stand on both sides of the brace of a `\text` are apart."""
     spaced = [
-        token._replace(gap=Gap.SPACE)
+        replace(token, gap=Gap.SPACE)
         if max(token.kind, before.kind) <= Kind.NUMBER and token.upright != before.upright
         else token
         for before, token in pairwise([*tokens[:1], *tokens])
     ]
-    return spelled(token._replace(text=_IN_WORDS.get(token.text, token.text)) for token in spaced)
+    return spelled(replace(token, text=_IN_WORDS.get(token.text, token.text)) for token in spaced)

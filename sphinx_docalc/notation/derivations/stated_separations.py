@@ -1,8 +1,9 @@
 """The separations in a reason. One that names its graph is checked, so all of it must be read."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.notation.derivations.prose import Prose

@@ -1,8 +1,9 @@
 """What a derivation's text is read into."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import Enum
+
+from msgspec import Struct
 
 from sphinx_docalc.errors import Place
 from sphinx_docalc.graphs.graph import Separation
@@ -20,8 +21,7 @@ from sphinx_docalc.kernel.moves import (
 )
 
 
-@dataclass(frozen=True)
-class Unreadable:
+class Unreadable(Struct, frozen=True):
     """Stands in for a piece that is invalid, so that the rest can still be checked."""
 
     message: str
@@ -39,8 +39,7 @@ class Relation(Enum):
     AT_LEAST = ">="
 
 
-@dataclass(frozen=True)
-class Citation:
+class Citation(Struct, frozen=True):
     """What a reason says that its step follows from. `Citation()` cites nothing."""
 
     rules: frozenset[Rule] = frozenset()
@@ -64,14 +63,12 @@ class Citation:
         )
 
 
-@dataclass(frozen=True)
-class StatedSeparation:
+class StatedSeparation(Struct, frozen=True):
     separation: Separation
     denied: bool = False
 
 
-@dataclass(frozen=True)
-class Reason:
+class Reason(Struct, frozen=True):
     citation: Citation = Citation()
     separations: tuple[StatedSeparation, ...] = ()
     equations: tuple[Equation, ...] = ()
@@ -81,8 +78,7 @@ class Reason:
     comment: str = ""
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(Struct, frozen=True):
     """`place` is that of the relation. The left side is the formula before it in the chain."""
 
     relation: Relation
@@ -91,8 +87,7 @@ class Step:
     place: Place
 
 
-@dataclass(frozen=True)
-class Chain:
+class Chain(Struct, frozen=True):
     """`name = start = ...`. A chain with no steps only defines its name, or is `Unreadable`."""
 
     start: Formula | Unreadable
@@ -101,7 +96,6 @@ class Chain:
     name: str | None = None
 
 
-@dataclass(frozen=True)
-class Derivation:
+class Derivation(Struct, frozen=True):
     chains: tuple[Chain, ...]
     assumptions: tuple[Equation, ...] = ()

@@ -1,5 +1,7 @@
 """What stands under a sum, an integral, an expectation or a P, and after an integral's d."""
 
+from msgspec.structs import replace
+
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.notation.formulas.context import PROBABILITY, Context
 from sphinx_docalc.notation.formulas.events import EventReader
@@ -101,7 +103,7 @@ class BinderReader:
                     break
                 continue
             if cursor.skip("=") and starts_symbol(cursor):
-                found[-1] = found[-1]._replace(value=read_symbol(cursor, self._names))
+                found[-1] = replace(found[-1], value=read_symbol(cursor, self._names))
             elif (cursor.skip("∈") or cursor.skip("in")) and not self._is_every_value(found[-1].subject):
                 raise _no_limits(sign)
             if cursor.skip(closer):

@@ -3,6 +3,8 @@
 from fractions import Fraction
 from itertools import takewhile
 
+from msgspec.structs import replace
+
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.notation.formulas.context import Context
 from sphinx_docalc.notation.formulas.symbols import (
@@ -87,7 +89,7 @@ class EventReader:
                 raise InvalidInput(
                     f"write the variable itself before =, as in {subject.meaning} = 1", subject.place
                 )
-            entry = entry._replace(value=self._value(entry.subject))
+            entry = replace(entry, value=self._value(entry.subject))
         if cursor.text in RELATIONS or cursor.text == "∈":
             raise InvalidInput("an event gives a variable one value; add up the cases", cursor.token.place)
         return [*map(Entry, first), entry]

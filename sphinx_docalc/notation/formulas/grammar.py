@@ -12,8 +12,11 @@ It is read by recursive descent, since a word's role depends on the names in the
 from fractions import Fraction
 from itertools import islice
 
+from msgspec.structs import replace
+
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.kernel.formula import Addition, Formula, Negation, Number, Product, Quotient
+from sphinx_docalc.kernel.looks import Look
 from sphinx_docalc.notation.derivations.numbering import require_plain_factor
 from sphinx_docalc.notation.formulas.binders import BinderReader
 from sphinx_docalc.notation.formulas.context import PROBABILITY, Context
@@ -163,7 +166,7 @@ class _Parser:
         if cursor.skip(FRACTION):
             return [_quotient(self._bracketed(), self._bracketed())]
         if token.kind is Kind.NUMBER:
-            return self._raised(_constant(Number(Fraction(token.text), cursor.take().text)))
+            return self._raised(_constant(Number(Fraction(token.text), Look(digits=cursor.take().text))))
         if name := context.quantity_at(cursor.tokens, cursor.at):
             cursor.at += len(name)
             if (quantity := context.quantities[name]) is None:
@@ -286,5 +289,5 @@ class _Parser:
         if entry.world:
             # Each world has a value of its own.
             number = self._worlds.setdefault(spelled(cursor.tokens[start : cursor.at]), len(self._worlds))
-            entry = entry._replace(subject=entry.subject._replace(mark=f"_w{number}"))
+            entry = replace(entry, subject=replace(entry.subject, mark=f"_w{number}"))
         return [*(Amount(Entry(each)) for each in first), *self._raised(Amount(entry))]

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from fractions import Fraction
+from functools import lru_cache
 
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.kernel import formula as f
-from sphinx_docalc.kernel.spelling import Spelling
+from sphinx_docalc.kernel.looks import USUAL, Look, Spelling
 from sphinx_docalc.notation.formulas.context import Context
 from sphinx_docalc.notation.formulas.symbols import Written, require_meaning
 from sphinx_docalc.notation.formulas.tree import (
@@ -82,13 +83,13 @@ class Scope:
                 if len(set(over)) < len(values):
                     raise InvalidInput("a sum runs over each symbol once", tree.over[-1].subject.place)
                 body = self._formula(tree.body, inside)
-                return f.Sum(over, body, tree.integral) if over else body
+                return f.Sum(over, body, Look(integral=True) if tree.integral else USUAL) if over else body
             case Mean():
                 inside = self._inside(owners, tree.weight.outcomes, free_uses(tree.body))
                 body, weight = self._formula(tree.body, inside), self._term(tree.weight, inside)
                 if not isinstance(weight, f.Probability):
                     return body
-                return f.Expectation(body, weight, tree.subscripted)
+                return f.Expectation(body, weight, Look(subscripted=tree.subscripted))
 
     def _magnitude(self, symbol: Written, owners: Owners) -> f.Magnitude:
         values = self._values(Entry(symbol), owners)
@@ -117,7 +118,7 @@ class Scope:
             given += map(f.Symbol, selection)
         if not outcomes:
             return f.Number(Fraction(1))
-        probability = f.Probability(outcomes, tuple(given), term.starred)
+        probability = f.Probability(outcomes, tuple(given), Look(starred=True) if term.starred else USUAL)
         if twice := _repeated((*outcomes, *probability.actions, *probability.conditions)):
             raise InvalidInput(
                 f"{twice} stands twice in this term; each variable can have one value", term.place
@@ -146,7 +147,7 @@ class Scope:
             self._require_symbol(symbol, owner, owners)
             mark = f"={names.value_name(symbol.meaning) if symbol.meaning else symbol.name}{mark}"
         spelling = Spelling(symbol.name, members, None if entry.value is None else owner, owner in names.sets)
-        return [f.Symbol(member, mark, spelling) for member in members]
+        return [*_symbols(spelling, mark)]
 
     def _require_symbol(self, symbol: Written, owner: str, owners: Owners) -> None:
         words = [level for level in self._context.graph.levels.get(owner, ()) if isinstance(level, str)]
@@ -168,6 +169,11 @@ class Scope:
         if nearest := get_close_matches(written, levels, n=1):
             hint = f"did you mean {nearest[0]}?"
         return InvalidInput(f"{written} isn't a value of {owner}; {hint}", at.place)
+
+
+@lru_cache(maxsize=4096)
+def _symbols(spelling: Spelling, mark: str) -> tuple[f.Symbol, ...]:
+    return tuple(f.Symbol(member, mark, Look(spelling=spelling)) for member in spelling.variables)
 
 
 def _repeated(events: Iterable[f.Event]) -> str | None:

@@ -1,7 +1,9 @@
 r"""One written symbol, such as `x`, `\tilde x_1'` or `\text{age}`."""
 
 import unicodedata
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from sphinx_docalc.errors import InvalidInput, Place
 from sphinx_docalc.notation.names import Names
@@ -13,7 +15,7 @@ ACCENTS = (HAT, TILDE, OVER, UNDER)
 _COMBINING = {**{accent: accent for accent in ACCENTS}, "\u0304": OVER, "\u0331": UNDER}
 
 
-class Written(NamedTuple):
+class Written(Struct, frozen=True):
     """`meaning` is the node or set that the name stands for, if it stands for one."""
 
     name: str
@@ -60,8 +62,8 @@ def read_run(cursor: Cursor, names: Names, *, bare_star: bool = True) -> list[Wr
     symbol = read_symbol(cursor, names, bare_star=bare_star)
     if symbol.meaning or not (run := names.find_run(symbol.name)):
         return [symbol]
-    first = (symbol._replace(name=name, meaning=names.find(name), mark="") for name in run[:-1])
-    return [*first, symbol._replace(name=run[-1], meaning=names.find(run[-1]))]
+    first = (replace(symbol, name=name, meaning=names.find(name), mark="") for name in run[:-1])
+    return [*first, replace(symbol, name=run[-1], meaning=names.find(run[-1]))]
 
 
 def _name(cursor: Cursor, name: str, bare_star: bool) -> tuple[str, str]:

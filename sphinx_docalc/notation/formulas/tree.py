@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from sphinx_docalc.errors import InvalidInput, Place
 from sphinx_docalc.kernel.formula import Formula
@@ -14,7 +14,7 @@ from sphinx_docalc.notation.formulas.symbols import Written
 Key = tuple[str, str]
 
 
-class Entry(NamedTuple):
+class Entry(Struct, frozen=True):
     """`x`, `X = k`, `X = 1` or `Y[X=0] = y`."""
 
     subject: Written
@@ -28,45 +28,39 @@ class Entry(NamedTuple):
         return self.value if isinstance(self.value, Written) else None
 
 
-@dataclass(frozen=True, slots=True)
-class Doing:
+class Doing(Struct, frozen=True):
     entries: tuple[Entry, ...]
 
 
 Given = tuple[Entry | Doing, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Term:
+class Term(Struct, frozen=True):
     outcomes: tuple[Entry, ...]
     given: Given
     place: Place
     starred: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Amount:
+class Amount(Struct, frozen=True):
     """A symbol among the factors."""
 
     entry: Entry
 
 
-@dataclass(frozen=True, slots=True)
-class Total:
+class Total(Struct, frozen=True):
     over: tuple[Entry, ...]
     body: Tree
     integral: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Mean:
+class Mean(Struct, frozen=True):
     body: Tree
     weight: Term
     subscripted: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Operation:
+class Operation(Struct, frozen=True):
     """Arithmetic, or with no operands a number or a named quantity."""
 
     make: Callable[[tuple[Formula, ...]], Formula]

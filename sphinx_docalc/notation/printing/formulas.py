@@ -27,7 +27,7 @@ class FormulaPrinter:
             case f.Probability():
                 return self._marked(formula, self._probability(formula))
             case f.Number():
-                return formula.written or str(formula.value)
+                return formula.look.digits or str(formula.value)
             case f.Magnitude(value):
                 return self._averaged.get(value) or self._magnitude(value)
             case f.Named(name):
@@ -104,10 +104,10 @@ class FormulaPrinter:
         style, over = self._style, [*self._values(total.over, bare=True)]
         outer = self._averaged
         self._averaged = {symbol: text for symbol, text in outer.items() if symbol not in total.over}
-        is_integral = total.integral and isinstance(total.body, f.Sum) and total.body.integral
+        is_integral = total.look.integral and isinstance(total.body, f.Sum) and total.body.look.integral
         body = self._bracketed(total.body, _is_loose(total.body) or is_integral)
         self._averaged = outer
-        if total.integral:
+        if total.look.integral:
             return f"{style.integral * len(over)} {body}{''.join(map(style.differential.format, over))}"
         return f"{style.sum}{style.subscript(', '.join(over))} {body}"
 
@@ -117,7 +117,7 @@ class FormulaPrinter:
 
     def _given(self, term: f.Probability) -> tuple[str, str]:
         """The star of `P^*`, and all from the bar on."""
-        selection = [*map(f.Symbol, self._graph.selection)] if self._graph and term.starred else []
+        selection = [*map(f.Symbol, self._graph.selection)] if self._graph and term.look.starred else []
         starred = bool(selection) and all(each in term.given for each in selection)
         given = [*self._events([each for each in term.given if not (starred and each in selection)])]
         star = self._style.star.removeprefix("{}") * starred
@@ -127,7 +127,9 @@ class FormulaPrinter:
         style, outcomes = self._style, mean.weight.outcomes
         star, given = self._given(mean.weight)
         bound, outer = mean.as_sum().over, self._averaged
-        plain = not mean.subscripted and not f.terms(mean.body) and {*f.free_symbols(mean.body)} == {*bound}
+        plain = (
+            not mean.look.subscripted and not f.terms(mean.body) and {*f.free_symbols(mean.body)} == {*bound}
+        )
         if plain or any(isinstance(each, f.Counterfactual) for each in outcomes):
             self._averaged = outer | dict(zip(bound, map(self._variable, outcomes), strict=False))
             text = self._marked(mean, f"{style.expectation}{star}[{self.formula(mean.body)}{given}]")
@@ -164,7 +166,7 @@ class FormulaPrinter:
         at = 0
         while at < len(values):
             value = values[at]
-            spelling = value.spelling
+            spelling = value.look.spelling
             if isinstance(value, f.Symbol) and spelling and spelling.is_set:
                 members = [f.Symbol(member, value.mark) for member in spelling.variables]
                 if [*values[at : at + len(members)]] == members:
@@ -184,14 +186,14 @@ class FormulaPrinter:
         if value in self._averaged:
             return self._averaged[value]
         assigned = isinstance(value, f.Constant) or value.mark.startswith("=")
-        if assigned or (value.spelling and value.spelling.subject == value.variable):
+        if assigned or (value.look.spelling and value.look.spelling.subject == value.variable):
             return f"{self._style.name(value.variable)} = {self._magnitude(value)}"
         return self._magnitude(value)
 
     def _magnitude(self, value: f.Value) -> str:
         if isinstance(value, f.Constant):
             return self.level(value.level)
-        spelling = value.spelling
+        spelling = value.look.spelling
         if spelling and not spelling.is_set and spelling.variables == (value.variable,):
             return self._symbol(spelling.name, value.mark)
         name = names_in(self._graph).value_name(value.variable) if self._graph else value.variable.lower()
@@ -222,7 +224,7 @@ class FormulaPrinter:
 
 def _in_whole_numbers(formula: f.Formula) -> f.Formula:
     """A number that the author didn't write is printed as a sign and a quotient."""
-    if not isinstance(formula, f.Number) or formula.written:
+    if not isinstance(formula, f.Number) or formula.look.digits:
         return formula
     if formula.value < 0:
         return f.Negation(f.Number(-formula.value))
@@ -239,4 +241,4 @@ def _is_open(formula: f.Formula) -> bool:
     """Whether it ends in a sum, which would take in the next factor."""
     if isinstance(formula, f.Product):
         return _is_open(formula.factors[-1])
-    return isinstance(formula, f.Sum) and not formula.integral
+    return isinstance(formula, f.Sum) and not formula.look.integral

@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from functools import lru_cache
+
+from msgspec import Struct
 
 from sphinx_docalc.graphs.paths import Arrow
 from sphinx_docalc.notation.derivations.syntax import Relation
 from sphinx_docalc.notation.text.signs import GREEK_NAMES
 
 
-@dataclass(frozen=True)
-class Style:
+class Style(Struct, frozen=True):
     """Most fields are templates for `str.format`."""
 
     name: Callable[[str], str]

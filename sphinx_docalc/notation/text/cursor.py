@@ -2,6 +2,8 @@
 
 from collections.abc import Container
 
+from msgspec.structs import replace
+
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.notation.text.signs import ADVICE
 from sphinx_docalc.notation.text.tokens import Gap, Kind, Token, Tokens, quoted
@@ -76,7 +78,7 @@ class Cursor:
             raise self.unexpected("an argument in braces")
         if self.token.kind in (Kind.WORD, Kind.NUMBER) and len(self.text) > 1:
             self.split_word(1)
-        return [self.take()._replace(gap=Gap.NONE)]
+        return [replace(self.take(), gap=Gap.NONE)]
 
     def enclosed(self, closer: str) -> list[Token]:
         """What stands between this opener and its closer. Only braces nest, as in TeX."""

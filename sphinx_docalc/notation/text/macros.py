@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.notation.text.cursor import Cursor
 from sphinx_docalc.notation.text.tokens import Kind, Token, Tokens, spelled, tokenise
@@ -84,7 +86,7 @@ class _Expander:
 
     def _call(self, call: Token, cursor: Cursor) -> list[Token]:
         def here(tokens: Tokens) -> list[Token]:
-            return [each._replace(row=call.row, column=call.column) for each in tokens if each.text != "\n"]
+            return [replace(each, row=call.row, column=call.column) for each in tokens if each.text != "\n"]
 
         macro, arguments = self._macros[call.text], []
         if macro.default is not None:
@@ -124,4 +126,4 @@ class _Expander:
 
 
 def _after_gap(tokens: Tokens, replaced: Token) -> list[Token]:
-    return [tokens[0]._replace(gap=replaced.gap), *tokens[1:]] if tokens else []
+    return [replace(tokens[0], gap=replaced.gap), *tokens[1:]] if tokens else []

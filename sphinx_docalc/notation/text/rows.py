@@ -1,7 +1,9 @@
 """Splits a block into rows. A row may take several lines."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from sphinx_docalc.notation.text.macros import Macros
 from sphinx_docalc.notation.text.signs import RELATIONS, ROW_END, WRAP
@@ -14,8 +16,7 @@ _LINE_ENDS = ("\n", WRAP, ROW_END)
 _LONGEST_BRACKET = 30
 
 
-@dataclass
-class _Line:
+class _Line(Struct):
     tokens: list[Token]
     # The ends of lines and rows that stand before it.
     after: list[str]
@@ -32,7 +33,7 @@ def read_rows(text: str, macros: Macros) -> list[list[Token]]:
     joined_until = 0
     for at, line in enumerate(lines):
         if rows and (at <= joined_until or _wraps(line, has_row_ends)):
-            rows[-1] += [line.tokens[0]._replace(gap=max(line.tokens[0].gap, Gap.SPACE)), *line.tokens[1:]]
+            rows[-1] += [replace(line.tokens[0], gap=max(line.tokens[0].gap, Gap.SPACE)), *line.tokens[1:]]
         else:
             rows.append(line.tokens)
         if at >= joined_until and at + 1 < len(lines):

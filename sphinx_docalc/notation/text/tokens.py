@@ -4,7 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from sphinx_docalc.errors import InvalidInput, Place
 from sphinx_docalc.notation.text.signs import A_DECIMAL, TYPED
@@ -36,7 +38,7 @@ class Gap(IntEnum):
     QUAD = 4
 
 
-class Token(NamedTuple):
+class Token(Struct, frozen=True):
     kind: Kind
     text: str
     row: int
@@ -57,7 +59,7 @@ class Token(NamedTuple):
     def split(self, at: int) -> tuple["Token", "Token"]:
         rest = self.text[at:]
         kind = Kind.NUMBER if rest.isdecimal() else self.kind
-        return self._replace(text=self.text[:at]), Token(kind, rest, self.row, self.column + at)
+        return replace(self, text=self.text[:at]), Token(kind, rest, self.row, self.column + at)
 
 
 Tokens = Sequence[Token]
@@ -115,16 +117,16 @@ def _rarer(match: re.Match[str], token: Token) -> Iterator[Token]:
     elif match.lastgroup == "price":
         yield token.becomes(Kind.COMMAND, r"\$")
     elif match.lastgroup == "script":
-        yield token._replace(text="_" if re.match(f"[{_LOWERED}]", token.text) else "^")
+        yield replace(token, text="_" if re.match(f"[{_LOWERED}]", token.text) else "^")
         for each in tokenise("{" + unicodedata.normalize("NFKC", token.text) + "}"):
-            yield each._replace(row=token.row, column=token.column)
+            yield replace(each, row=token.row, column=token.column)
     elif token.text == "%":
         advice = f"{A_DECIMAL}, or put a space before a comment"
         yield token.becomes(Kind.FAULT, f"% straight after a digit is unclear; {advice}")
     elif len(token.text) > MAX_DIGITS:
         yield token.becomes(Kind.FAULT, f"a number may have at most {MAX_DIGITS} digits")
     else:
-        yield token._replace(kind=Kind.NUMBER)
+        yield replace(token, kind=Kind.NUMBER)
 
 
 def spelled(tokens: Iterable[Token]) -> str:

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.notation.formulas.context import PROBABILITY
 from sphinx_docalc.notation.text import signs, tex
@@ -64,7 +66,7 @@ class _Typesetter:
 
     def _show(self, token: Token) -> None:
         if self._gap or self._upright:
-            token = token._replace(gap=max(token.gap, self._gap), upright=self._upright)
+            token = replace(token, gap=max(token.gap, self._gap), upright=self._upright)
             self._gap = Gap.NONE
         self.seen.append(token)
 
@@ -194,7 +196,7 @@ class _Typesetter:
                 self._sign(each, "'" if each.text == "'" else "^*")
         elif len(inside) == 1:
             self._sign(token, SIGNS.get(token.text, token.text))
-            self.seen.append(inside[0]._replace(gap=Gap.NONE))
+            self.seen.append(replace(inside[0], gap=Gap.NONE))
         elif inside:
             self._sign(token, SIGNS.get(token.text, token.text))
             self._sign(token, "{")
@@ -213,7 +215,7 @@ class _Typesetter:
 
     def text(self, _: Token, cursor: Cursor) -> None:
         was, self._upright = self._upright, True
-        inside = [each._replace(text=" ") if each.text == "\n" else each for each in cursor.argument()]
+        inside = [replace(each, text=" ") if each.text == "\n" else each for each in cursor.argument()]
         self.read(inside)
         self._upright = was
         # A space before the closing brace belongs to what follows.

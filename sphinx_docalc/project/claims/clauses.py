@@ -1,9 +1,11 @@
 """Each criterion as a list of clauses. One graph and a whole family are held to the same list."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import chain, repeat
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from sphinx_docalc.graphs.adjustment import causal_nodes, without_causal_paths
 from sphinx_docalc.graphs.graph import Cut, Graph, Separation
@@ -41,8 +43,7 @@ class Purpose(Enum):
     EXCLUDED = auto()
 
 
-@dataclass(frozen=True)
-class Requirement:
+class Requirement(Struct, frozen=True):
     """`clause` must hold in `graph`, or must fail there if it isn't `wanted`."""
 
     purpose: Purpose

@@ -1,6 +1,6 @@
 """The evidence behind the verdict on a claim about one graph. It states facts, whatever was claimed."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from sphinx_docalc.graphs.graph import Graph, Nodes
 from sphinx_docalc.graphs.paths import Path
@@ -22,8 +22,7 @@ from sphinx_docalc.project.claims.clauses import Requirement
 from sphinx_docalc.project.verdicts import Evidence
 
 
-@dataclass(frozen=True)
-class EdgesFound(Evidence):
+class EdgesFound(Evidence, frozen=True):
     """`missing` are in the graph but not in the claim, and `extra` the other way round."""
 
     graph: Graph
@@ -32,8 +31,7 @@ class EdgesFound(Evidence):
     extra: tuple[Path, ...] = ()
 
 
-@dataclass(frozen=True)
-class RelativesFound(Evidence):
+class RelativesFound(Evidence, frozen=True):
     """`edges` join the claim's nodes to their parents or children, which are `found`."""
 
     graph: Graph
@@ -42,8 +40,7 @@ class RelativesFound(Evidence):
     edges: tuple[Path, ...]
 
 
-@dataclass(frozen=True)
-class PathsFound(Evidence):
+class PathsFound(Evidence, frozen=True):
     """`missing` are the first few paths that the claim leaves out."""
 
     graph: Graph
@@ -52,16 +49,14 @@ class PathsFound(Evidence):
     extra: tuple[Path, ...]
 
 
-@dataclass(frozen=True)
-class PathRead(Evidence):
+class PathRead(Evidence, frozen=True):
     """The junctions of the claim's path, and what they do to it."""
 
     graph: Graph
     claim: Blocked | Open | Shape
 
 
-@dataclass(frozen=True)
-class Lineage(Evidence):
+class Lineage(Evidence, frozen=True):
     """A directed path from the claim's sources to its targets, or None if there is none."""
 
     graph: Graph
@@ -69,8 +64,7 @@ class Lineage(Evidence):
     path: Path | None
 
 
-@dataclass(frozen=True)
-class Finding:
+class Finding(Struct, frozen=True):
     """`path` is the directed or open path that the clause denies, if there is one."""
 
     requirement: Requirement
@@ -78,8 +72,7 @@ class Finding:
     path: Path | None
 
 
-@dataclass(frozen=True)
-class CriterionRead(Evidence):
+class CriterionRead(Evidence, frozen=True):
     graph: Graph
     claim: Meets | Instrument
     findings: tuple[Finding, ...]
@@ -89,8 +82,7 @@ class CriterionRead(Evidence):
         return all(finding.is_met for finding in self.findings)
 
 
-@dataclass(frozen=True)
-class AdjustmentsFound(Evidence):
+class AdjustmentsFound(Evidence, frozen=True):
     """`missing` are the first few minimal sets that the claim leaves out.
 
     Each of `too_large` is a listed set with a smaller one inside it that serves.

@@ -1,7 +1,8 @@
 """Checking a block of claims. Each kind of claim goes to the checker that knows it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from sphinx_docalc.errors import InvalidInput, Place, WorkLimit
 from sphinx_docalc.graphs.graph import Graph

@@ -1,7 +1,5 @@
 """The evidence behind a verdict on a family, and behind the use of its lemmas."""
 
-from dataclasses import dataclass
-
 from sphinx_docalc.graphs.graph import Graph, Nodes
 from sphinx_docalc.notation.claims.syntax import Condition, Family
 from sphinx_docalc.project.evidence import Justified
@@ -11,8 +9,7 @@ Roles = tuple[tuple[str, Nodes], ...]
 """Variables of a family, each with the nodes that stand for it."""
 
 
-@dataclass(frozen=True)
-class InEveryGraph(Evidence):
+class InEveryGraph(Evidence, frozen=True):
     """It holds in all the `graphs` on the family's own nodes. With sets, that proves nothing beyond them.
 
     An equality is proved in the `largest` of them, which have the others as subgraphs.
@@ -23,15 +20,13 @@ class InEveryGraph(Evidence):
     largest: int | None = None
 
 
-@dataclass(frozen=True)
-class ByCases(Evidence):
+class ByCases(Evidence, frozen=True):
     """No one proof was found that serves all of the family's graphs. Each of these serves some."""
 
     cases: tuple[Justified, ...]
 
 
-@dataclass(frozen=True)
-class BrokenBy(Evidence):
+class BrokenBy(Evidence, frozen=True):
     """A graph of the family in which it fails. The evidence after this is about that graph."""
 
     graph: Graph
@@ -39,8 +34,7 @@ class BrokenBy(Evidence):
     is_smallest: bool = True
 
 
-@dataclass(frozen=True)
-class ConditionUnmet(Evidence):
+class ConditionUnmet(Evidence, frozen=True):
     """With these nodes for its variables, a family's condition fails. The evidence after this says why."""
 
     graph: Graph

@@ -4,9 +4,10 @@ These are only guesses. Each has its conditions checked, and the lemma is then p
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, islice, product
+
+from msgspec import Struct
 
 from sphinx_docalc.graphs.graph import Graph, Nodes
 from sphinx_docalc.kernel.formula import Formula, terms, variables
@@ -31,8 +32,7 @@ _Guess = tuple[_Set | None, ...]
 """The nodes for each variable of the family, where they are known."""
 
 
-@dataclass(frozen=True)
-class Match:
+class Match(Struct, frozen=True, dict=True):
     family: Family
     graph: Graph
     translation: Translation

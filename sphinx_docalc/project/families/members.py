@@ -5,9 +5,10 @@ each of its models is a model of that projection.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cache, cached_property, lru_cache
 from itertools import combinations, count, islice, permutations, product
+
+from msgspec.structs import replace
 
 from sphinx_docalc.errors import WorkLimit
 from sphinx_docalc.graphs.graph import Edge, Graph, Nodes, Separation

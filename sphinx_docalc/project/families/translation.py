@@ -1,9 +1,11 @@
 """Putting nodes, or sets of them, for the variables of a family."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields, replace
 from fractions import Fraction
 from typing import Any, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.graphs.graph import Cut, Nodes, Separation
@@ -25,6 +27,7 @@ from sphinx_docalc.kernel.formula import (
     own_values,
     walk,
 )
+from sphinx_docalc.kernel.looks import USUAL
 from sphinx_docalc.notation.claims.syntax import Ancestry, Independence, Instrument, Meets
 
 _AboutNodes = TypeVar("_AboutNodes", bound=Independence | Ancestry | Meets | Instrument | Separation | Cut)
@@ -43,8 +46,7 @@ def numeric_variables(formulas: Iterable[Formula]) -> set[str]:
     }
 
 
-@dataclass(frozen=True)
-class Translation:
+class Translation(Struct, frozen=True):
     """`images` are disjoint, and some may be empty. A name that has no image stays as it is."""
 
     images: Mapping[str, Nodes]
@@ -55,11 +57,11 @@ class Translation:
     def statement(self, about: _AboutNodes) -> _AboutNodes:
         """A condition, separation or cut. Every tuple in one of these lists nodes."""
         changes: dict[str, Any] = {}
-        for field in fields(about):
-            if isinstance(held := getattr(about, field.name), tuple):
-                changes[field.name] = self.nodes(held)
+        for name, held in asdict(about).items():
+            if isinstance(held, tuple):
+                changes[name] = self.nodes(held)
             elif isinstance(held, Cut):
-                changes[field.name] = self.statement(held)
+                changes[name] = self.statement(held)
         return replace(about, **changes)
 
     def equation(self, equation: Equation) -> Equation:
@@ -104,7 +106,7 @@ class Translation:
             if not isinstance(value, Symbol):
                 self._require_single(value.variable)
             found += (
-                value if node == value.variable else replace(value, variable=node, spelling=None)
+                value if node == value.variable else replace(value, variable=node, look=USUAL)
                 for node in self.nodes([value.variable])
             )
         return tuple(found)

@@ -71,7 +71,7 @@ def check_step(model: Model, left: Formula, step: Step) -> Verdict:
 
 def _places(decimal: Formula) -> int:
     number = decimal.operand if isinstance(decimal, Negation) else decimal
-    written = (number.written or str(number.value)) if isinstance(number, Number) else ""
+    written = (number.look.digits or str(number.value)) if isinstance(number, Number) else ""
     if not (match := re.fullmatch(r"-?(?=.?\d)\d*(?:\.(\d*))?", written)):
         raise InvalidInput("≈ takes a decimal, such as 0.33")
     return len(match[1] or "")

@@ -1,7 +1,5 @@
 """The evidence behind verdicts in and about models."""
 
-from dataclasses import dataclass
-
 from sphinx_docalc.graphs.graph import Level, Nodes
 from sphinx_docalc.kernel.formula import Formula, Probability, Quotient, Symbol
 from sphinx_docalc.models.distributions import Discrepancy
@@ -14,8 +12,7 @@ from sphinx_docalc.project.verdicts import Evidence
 SymbolValues = tuple[tuple[Symbol, State], ...]
 
 
-@dataclass(frozen=True)
-class Evaluated(Evidence):
+class Evaluated(Evidence, frozen=True):
     """`deciding` settles the step by itself, if any case does. `cases` are the first few of `count`.
 
     For `≈`, `places` is the number of digits after the point on the right.
@@ -31,66 +28,57 @@ class Evaluated(Evidence):
     places: int | None = None
 
 
-@dataclass(frozen=True)
-class NoValue(Evidence):
+class NoValue(Evidence, frozen=True):
     """A condition has probability zero, or a divisor is zero."""
 
     part: Probability | Quotient
     values: SymbolValues
 
 
-@dataclass(frozen=True)
-class Fits(Evidence):
+class Fits(Evidence, frozen=True):
     """The model is one of the graph that it names."""
 
 
-class Misfit(Evidence):
+class Misfit(Evidence, frozen=True):
     """A way in which a model isn't one of its graph."""
 
 
-@dataclass(frozen=True)
-class MissingVariables(Misfit):
+class MissingVariables(Misfit, frozen=True):
     nodes: Nodes
 
 
-@dataclass(frozen=True)
-class WronglyHidden(Misfit):
+class WronglyHidden(Misfit, frozen=True):
     """The graph observes it, and the model doesn't."""
 
     node: str
 
 
-@dataclass(frozen=True)
-class WronglyObserved(Misfit):
+class WronglyObserved(Misfit, frozen=True):
     """The model observes it. The graph has it as `latent`, or not at all."""
 
     node: str
     latent: bool
 
 
-@dataclass(frozen=True)
-class ExtraArrow(Misfit):
+class ExtraArrow(Misfit, frozen=True):
     """`path` is directed, and its inner nodes are latent."""
 
     path: Nodes
 
 
-@dataclass(frozen=True)
-class ExtraCommonCause(Misfit):
+class ExtraCommonCause(Misfit, frozen=True):
     cause: str
     one: str
     other: str
 
 
-@dataclass(frozen=True)
-class ExtraValue(Misfit):
+class ExtraValue(Misfit, frozen=True):
     node: str
     value: Level
     declared: tuple[Level, ...]
 
 
-@dataclass(frozen=True)
-class Compared(Evidence):
+class Compared(Evidence, frozen=True):
     """Two models' observed distributions. They agree if they observe the same and have no `discrepancy`."""
 
     names: tuple[str, str]

@@ -1,8 +1,9 @@
 """Checking a derivation: its chains, step by step, and what it claims as a whole."""
 
 from collections.abc import Container, Iterator, Mapping, Sequence
-from dataclasses import replace
 from fractions import Fraction
+
+from msgspec.structs import replace
 
 from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.kernel.formula import Formula, Named, Number, map_parts, terms, variables

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from sphinx_docalc.errors import WorkLimit
 from sphinx_docalc.graphs.graph import Graph
@@ -45,8 +47,7 @@ from sphinx_docalc.prover.prove import (
 from sphinx_docalc.prover.shapes import ALL_RULES
 
 
-@dataclass(frozen=True)
-class Grounds:
+class Grounds(Struct, frozen=True):
     """What a step cites, and what its block offers to it."""
 
     citation: Citation = Citation()

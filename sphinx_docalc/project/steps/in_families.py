@@ -5,9 +5,10 @@ and the conditions of the rules that it cites, pass down to every other member.
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TypeVar
+
+from msgspec.structs import replace
 
 from sphinx_docalc.errors import InvalidInput, WorkLimit
 from sphinx_docalc.graphs.graph import Graph
@@ -62,11 +63,10 @@ def _judge(family: Family, equation: Equation, reason: Reason, grounds: Grounds)
     return Verdict(Status.VERIFIED, (InEveryGraph(family, graphs, largest), *trials[0].proofs(), *provisos))
 
 
-@dataclass(frozen=True)
-class _Earlier(Lemma):
+class _Earlier(Lemma, frozen=True, kw_only=True, dict=True):
     """The block's earlier chains, which speak of these very variables and so are matched to no others."""
 
-    translation: Translation = field(kw_only=True)
+    translation: Translation
 
     @cached_property
     def runs(self) -> list[Run]:

@@ -1,6 +1,8 @@
 """A step in a model is evaluated. What it cites is held against it where that can be done."""
 
-from dataclasses import replace
+import dataclasses
+
+from msgspec.structs import replace
 
 from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.kernel.formula import Constant, Counterfactual, Equation, Number, terms, values, walk
@@ -54,7 +56,7 @@ def _implied_graph(model: Model, equation: Equation) -> Graph:
     for value in values(equation.left, equation.right):
         if isinstance(value, Constant) and value.level not in levels.get(value.variable, ()):
             levels.pop(value.variable, None)
-    return replace(model.graph, levels=levels)
+    return dataclasses.replace(model.graph, levels=levels)
 
 
 def _is_symbolic(equation: Equation) -> bool:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from sphinx_docalc.errors import InvalidInput, WorkLimit
 from sphinx_docalc.graphs.graph import Graph
@@ -24,8 +26,7 @@ from sphinx_docalc.project.verdicts import Status, Verdict, refusal
 EARLIER_CHAINS = 12
 
 
-@dataclass(frozen=True)
-class Surroundings:
+class Surroundings(Struct, frozen=True):
     """What a block gives to its steps. A lemma that can't be cited has the reason in its place."""
 
     setting: Setting

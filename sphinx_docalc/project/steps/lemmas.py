@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import groupby
+
+from msgspec import Struct
 
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.graphs.graph import Graph
@@ -24,8 +25,7 @@ from sphinx_docalc.prover.prove import Means, by_factorisation, by_search
 from sphinx_docalc.prover.shapes import ALL_RULES
 
 
-@dataclass(frozen=True)
-class Lemma:
+class Lemma(Struct, frozen=True, dict=True):
     """A derivation as those that cite it see it. Without a name, it is the block's earlier chains."""
 
     name: str | None
@@ -38,8 +38,7 @@ class Lemma:
         return [run for chain in self.chains for run in runs_of(chain)]
 
 
-@dataclass(frozen=True)
-class Run:
+class Run(Struct, frozen=True):
     """Formulas that verified steps make equal, with the assumptions of each step."""
 
     formulas: tuple[Formula, ...]

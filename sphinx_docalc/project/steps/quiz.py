@@ -1,7 +1,8 @@
 """The answers that a `:quiz:` offers, each judged as if the step had cited it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from sphinx_docalc.kernel.moves import LemmaUse
 from sphinx_docalc.models.model import Model

@@ -1,7 +1,8 @@
 """The separations and equations that a reason states, which are claims like any other."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.kernel.criteria import criterion_equation
