@@ -43,9 +43,9 @@ def _check(app: Sphinx, env: BuildEnvironment) -> None:
     domain.outcomes = checker.check(entries, from_mathjax(mathjax_macros(app.config)), domain.progress)
     fingerprints = {outcome.fingerprint for outcome in domain.outcomes.values()}
     if fingerprints != known:
-        # The checksum of the compressed form makes a damaged file unreadable, and so harmless.
+        # Even with no compression, zlib's checksum makes a damaged file unreadable, and so harmless.
         cache.parent.mkdir(parents=True, exist_ok=True)
-        cache.write_bytes(zlib.compress(pickle.dumps((code_version(), fingerprints, checker), -1), 1))
+        cache.write_bytes(zlib.compress(pickle.dumps((code_version(), fingerprints, checker), -1), 0))
 
 
 def _load(cache: Path) -> tuple[Checker, set[str]]:

@@ -78,7 +78,9 @@ class BlockDirective(SphinxDirective):
 
     def _wrap(self, placeholder: nodes.Element, draft: Draft) -> list[nodes.Node]:
         options = draft.header.options
-        caption, messages = self.state.inline_text(options.get("caption", ""), self.lineno)
+        caption, messages = (
+            self.state.inline_text(options["caption"], self.lineno) if "caption" in options else ([], [])
+        )
         anchored: nodes.Element = nodes.target(ids=[draft.anchor])
         if not caption or "nofigure" in options:
             wrapper = placeholder
@@ -151,5 +153,6 @@ def _reading(env: BuildEnvironment) -> Reading:
 
 
 def _guess(reading: Reading, source: str | PathLike[str] | None, line: int | None) -> Location:
-    file = reading.relative(Path(source)) if source and Path(source).is_file() else reading.files[0]
+    is_other = source and str(source) != str(reading.path) and Path(source).is_file()
+    file = reading.relative(Path(source)) if source and is_other else reading.files[0]
     return Location(file, line or 1)

@@ -31,6 +31,8 @@ _IN_DOMAIN = re.compile(
 _OPENER = re.compile(rf"(?:(?<![\\_^])\{{[\s.]*|{_FENCE}\s*[(\[]?|(?<![\w.])\.\.\s*|:|^\s*(?:``|\.\s*))$")
 _CLOSER = re.compile(r"::|[}:)\]]`|`\S+.*`")
 _OPENER_LENGTH = 24
+# Most lines are prose or maths, and have neither a backtick nor any of these.
+_ANY_MARKUP = re.compile(r"~~~|::|[dD][oO] ?[-_:;.：]")
 
 
 class Mention(Struct, frozen=True):
@@ -44,6 +46,8 @@ class Mention(Struct, frozen=True):
 
 
 def mentions(line: str) -> Iterator[Mention]:
+    if "`" not in line and not _ANY_MARKUP.search(line):
+        return
     well_formed = {match.span(match.lastindex or 0) for match in _WELL_FORMED.finditer(line)}
     botched = {match.span() for match in _IN_DOMAIN.finditer(line) if _is_marked_up(line, *match.span())}
     for start, end in sorted(well_formed | botched):

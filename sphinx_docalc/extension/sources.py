@@ -17,7 +17,7 @@ from msgspec import Struct
 from sphinx_docalc.extension.mentions import Mention, mentions
 
 # Quotes, comments, tables and escapes put these into a file, and the parser takes them out again.
-_NOISE = re.compile(r"[\s>%|\\\0]+")
+_NOISE = ">%|\\\0"
 _AFTER_NAME = re.compile(r"[}:`]*")
 _ANYTHING = re.compile(r".*", re.DOTALL)
 _GUESS_ERROR = 4
@@ -42,7 +42,9 @@ class Spot(Struct):
 
 
 def squeeze(text: str) -> str:
-    return _NOISE.sub("", text)
+    for sign in _NOISE:
+        text = text.replace(sign, "")
+    return "".join(text.split())
 
 
 class Source:

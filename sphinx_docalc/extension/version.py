@@ -8,6 +8,7 @@ from pathlib import Path
 @cache
 def code_version() -> int:
     checksum = 0
-    for path in sorted(Path(__file__).parent.parent.rglob("*.py")):
+    package = Path(__file__).parent.parent
+    for path in sorted(package.rglob("*.py"), key=str):
         checksum = zlib.crc32(path.read_bytes(), checksum)
     return checksum

@@ -2,10 +2,10 @@
 
 from cmath import rect, tau
 from collections.abc import Iterable, Iterator, Mapping
-from functools import lru_cache
 from itertools import combinations
 from statistics import median
 
+from sphinx_docalc.figures.layering import PIXELS_PER_INCH, Link, centres
 from sphinx_docalc.figures.routing import is_clear
 from sphinx_docalc.figures.shapes import Box, corners, segments_cross
 from sphinx_docalc.figures.spines import ABOVE, sides, spines
@@ -15,10 +15,10 @@ from sphinx_docalc.graphs.graph import Edge, Graph, Nodes
 GAP = 50.0
 # A node moves this far at most to line up with others. It is under half the room between any two.
 SLIP = 12.0
-PIXELS_PER_INCH = 72
 
 Sizes = Mapping[str, complex]
 Boxes = dict[str, Box]
+Attributes = Mapping[str, object]
 
 
 def place(graph: Graph, sizes: Sizes) -> Boxes:
@@ -127,55 +127,40 @@ def _free_spots(size: complex, middle: complex, boxes: Boxes) -> Iterator[Box]:
 def _candidates(graph: Graph, sizes: Sizes) -> Iterator[Boxes]:
     for spine in spines(graph):
         yield _along(spine, graph, sizes)
-    links = [(edge, "") for edge in graph.directed] + [
-        (edge, "constraint=false") for edge in graph.bidirected
-    ]
+    links: list[tuple[Edge, Attributes]] = [(edge, {}) for edge in graph.directed]
+    links += ((edge, {"constraint": "false"}) for edge in graph.bidirected)
     # Causes flow from left to right, unless there is only one layer of them or the words are wide.
     shallow = not graph.masks.children[graph.masks.children[graph.mask(graph.nodes)]]
     wordy = sum(size.real for size in sizes.values()) > 1.5 * sum(size.imag for size in sizes.values())
-    across = f"rankdir=LR ranksep={GAP / PIXELS_PER_INCH} nodesep=0.42"
-    yield _by_dot(sizes, "ranksep=0.46 nodesep=0.7" if shallow or wordy else across, links)
+    across = {"rankdir": "LR", "ranksep": GAP / PIXELS_PER_INCH, "nodesep": 0.42}
+    yield _by_dot(sizes, {"ranksep": 0.46, "nodesep": 0.7} if shallow or wordy else across, links)
 
 
 def _along(spine: Nodes, graph: Graph, sizes: Sizes) -> Boxes:
     """The spine runs from left to right, with the other nodes in rows above and below it."""
     side = sides(graph, spine)
     roomy = len(spine) == 2 and ABOVE in side.values() and sizes[spine[0]].real < GAP
-    links = []
+    links: list[tuple[Edge, Attributes]] = []
     # An arc beside an arrow would pull its ends together twice.
     arcs = (edge for edge in graph.bidirected if not {edge, edge[::-1]} & {*graph.directed})
     for one, other in (*graph.directed, *arcs):
         if side[one] == side[other] == 0:
             if spine.index(other) - spine.index(one) == 1:
-                links.append(((one, other), f"weight=4 minlen={2 if roomy else 1}"))
+                links.append(((one, other), {"weight": 4, "minlen": 2 if roomy else 1}))
         else:
-            links.append(((one, other) if side[one] <= side[other] else (other, one), ""))
+            links.append(((one, other) if side[one] <= side[other] else (other, one), {}))
     for node in graph.nodes:
         # A collider between causes is held above the row, which gives M-bias its shape.
         if side[node] == ABOVE and not graph.children([node]) and len(graph.parents([node])) > 1:
-            links += (((node, end), "") for end in (spine[0], spine[-1]))
+            links += (((node, end), {}) for end in (spine[0], spine[-1]))
     gap = GAP * (0.8 if roomy else 1)
-    return _by_dot(sizes, f"ranksep=0.46 nodesep={gap / PIXELS_PER_INCH}", links, spine)
+    return _by_dot(sizes, {"ranksep": 0.46, "nodesep": gap / PIXELS_PER_INCH}, links, spine)
 
 
-def _by_dot(sizes: Sizes, settings: str, links: Iterable[tuple[Edge, str]], row: Nodes = ()) -> Boxes:
-    """Graphviz gets numbers and sizes, and never an author's words, so it loads no fonts."""
+def _by_dot(
+    sizes: Sizes, settings: Attributes, links: Iterable[tuple[Edge, Attributes]], row: Nodes = ()
+) -> Boxes:
     number = {node: index for index, node in enumerate(sizes)}
-    inches = (size / PIXELS_PER_INCH for size in sizes.values())
-    statements = [
-        f'graph[splines=none {settings}] node[shape=box fixedsize=true label=""]',
-        *(f"{index}[width={size.real:.3f} height={size.imag:.3f}]" for index, size in enumerate(inches)),
-        *(f"{number[one]}->{number[other]}[{options}]" for (one, other), options in links),
-        "{rank=same " + " ".join(str(number[node]) for node in row) + "}",
-    ]
-    centres = _run_dot("digraph{" + ";".join(statements) + "}")
-    return {node: Box(centre, size) for (node, size), centre in zip(sizes.items(), centres, strict=True)}
-
-
-@lru_cache(maxsize=1024)
-def _run_dot(source: str) -> tuple[complex, ...]:
-    from pygraphviz import AGraph
-
-    laid_out = AGraph(string=source)
-    laid_out.layout("dot")
-    return tuple(complex(*map(float, node.attr["pos"].split(","))).conjugate() for node in laid_out)
+    numbered = [Link(number[one], number[other], attributes) for (one, other), attributes in links]
+    found = centres([*sizes.values()], numbered, [number[node] for node in row], settings)
+    return {node: Box(centre, size) for (node, size), centre in zip(sizes.items(), found, strict=True)}

@@ -1,7 +1,7 @@
 """The course of each edge: straight where it can be, and else the gentlest arc that misses every node."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
+from itertools import pairwise, repeat
 
 from sphinx_docalc.figures.shapes import Box, Curve, corners, segments_cross, unit
 from sphinx_docalc.graphs.graph import Edge, Graph
@@ -43,7 +43,14 @@ def route(graph: Graph, boxes: Mapping[str, Box]) -> list[Curve] | None:
 
 
 def is_clear(line: Line, edge: Edge, boxes: Mapping[str, Box]) -> bool:
-    return not any(box.is_near(line, CLEARANCE) for node, box in boxes.items() if node not in edge)
+    low, high = corners(line)
+    middle, span = (low + high) / 2, high - low + 2 * CLEARANCE * (1 + 1j)
+    for node, box in boxes.items():
+        apart, room = 2 * (box.centre - middle), span + box.size
+        may_meet = abs(apart.real) < room.real and abs(apart.imag) < room.imag
+        if may_meet and node not in edge and box.is_near(line, CLEARANCE):
+            return False
+    return True
 
 
 def _best_arc(edge: Edge, boxes: Mapping[str, Box], drawn: Sequence[Line], *, rises: bool) -> Curve | None:
@@ -84,21 +91,22 @@ def _arcs(one: Box, other: Box) -> Iterator[tuple[float, complex, Curve]]:
 def _clutter(line: Line, drawn: Sequence[Line]) -> Iterator[float]:
     """The costs of crossing other edges, and of running so close to one that they blur."""
     low, high = corners(line)
+    left, top, right, bottom = low.real, low.imag, high.real, high.imag
+    ends = _ends(line)
     for other in drawn:
-        near = (
-            (c, d)
-            for c, d in pairwise(other)
-            if not (c.real < low.real > d.real or c.real > high.real < d.real)
-            and not (c.imag < low.imag > d.imag or c.imag > high.imag < d.imag)
-        )
-        if any(segments_cross(a, b, c, d) for c, d in near for a, b in pairwise(line)):
-            yield COST_OF_CROSSING
-        for end in (0, -1):
-            for other_end in (0, -1):
-                if line[end] == other[other_end]:
-                    yield COST_OF_CROWDING * (abs(_heading(line, end) - _heading(other, other_end)) < 0.2)
+        for c, d in pairwise(other):
+            if c.real < left > d.real or c.real > right < d.real:
+                continue
+            if c.imag < top > d.imag or c.imag > bottom < d.imag:
+                continue
+            if any(map(segments_cross, line, line[1:], repeat(c), repeat(d))):
+                yield COST_OF_CROSSING
+                break
+        for end, onward in ((other[0], other[1]), (other[-1], other[-2])):
+            if end in ends and abs(ends[end] - unit(onward - end)) < 0.2:
+                yield COST_OF_CROWDING
 
 
-def _heading(line: Line, end: int) -> complex:
-    """The direction in which a line leaves its first (0) or last (-1) point."""
-    return unit(line[1 if end == 0 else -2] - line[end])
+def _ends(line: Line) -> dict[complex, complex]:
+    """Its first and last points, each with the direction in which the line leaves it."""
+    return {line[0]: unit(line[1] - line[0]), line[-1]: unit(line[-2] - line[-1])}

@@ -1,6 +1,6 @@
 """Plane geometry. A point is a complex number, in CSS pixels, with y growing downwards."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 from math import hypot
 from typing import NamedTuple
@@ -10,17 +10,13 @@ from msgspec import Struct
 CORNER = 18.0
 
 
-def cross(one: complex, other: complex) -> float:
-    return one.real * other.imag - one.imag * other.real
-
-
 def unit(vector: complex) -> complex:
     return vector / abs(vector) if vector else 1
 
 
-def corners(points: Iterable[complex]) -> tuple[complex, complex]:
+def corners(points: Collection[complex]) -> tuple[complex, complex]:
     """The top left and bottom right of the smallest rectangle around the points."""
-    xs, ys = zip(*((point.real, point.imag) for point in points), strict=True)
+    xs, ys = [point.real for point in points], [point.imag for point in points]
     return complex(min(xs), min(ys)), complex(max(xs), max(ys))
 
 
@@ -49,7 +45,10 @@ class Box(Struct, frozen=True):
         """Whether a line through these points comes within `margin` of the outline."""
         reach = abs(self.size) / 2 + margin
         for start, end in pairwise(line):
-            length, direction = abs(end - start), unit(end - start)
+            length = abs(end - start)
+            if abs(self.centre - start) > length + 2 * reach:
+                continue
+            direction = unit(end - start)
             seen = (self.centre - start) / direction
             if abs(seen.imag) > reach:
                 continue
@@ -71,16 +70,18 @@ class Curve(NamedTuple):
     end: complex
 
     def at(self, t: float) -> complex:
+        start, first, second, end = self
         s = 1 - t
-        return s * s * (s * self.start + 3 * t * self.first) + t * t * (3 * s * self.second + t * self.end)
+        return s * s * (s * start + 3 * t * first) + t * t * (3 * s * second + t * end)
 
     def reversed(self) -> "Curve":
         return Curve(self.end, self.second, self.first, self.start)
 
     @property
     def straight(self) -> bool:
-        chord = unit(self.end - self.start)
-        return abs(cross(chord, self.first - self.start)) + abs(cross(chord, self.second - self.start)) < 0.1
+        start, first, second, end = self
+        chord = unit(end - start)
+        return abs(((first - start) / chord).imag) + abs(((second - start) / chord).imag) < 0.1
 
     def points(self, pieces: int = 8) -> list[complex]:
         return [self.start, self.end] if self.straight else [self.at(i / pieces) for i in range(pieces + 1)]

@@ -115,4 +115,4 @@ def _point(point: complex) -> str:
 
 
 def _at(point: complex) -> str:
-    return 'x="{}" y="{}"'.format(*_point(point).split())
+    return f'x="{point.real:.1f}" y="{point.imag:.1f}"'.replace(".0", "")

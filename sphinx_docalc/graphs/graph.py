@@ -54,12 +54,12 @@ class Graph:
     directed: tuple[Edge, ...] = ()
     bidirected: tuple[Edge, ...] = ()
     latent: frozenset[str] = frozenset()
-    levels: Mapping[str, tuple[Level, ...]] = field(default_factory=dict, hash=False)
-    sets: Mapping[str, Nodes] = field(default_factory=dict, hash=False)
+    levels: Mapping[str, tuple[Level, ...]] = field(default_factory=dict)
+    sets: Mapping[str, Nodes] = field(default_factory=dict)
     selection: Nodes = ()
-    labels: Mapping[str, str] = field(default_factory=dict, hash=False)
+    labels: Mapping[str, str] = field(default_factory=dict)
     # x grows to the right and y upwards.
-    positions: Mapping[str, tuple[float, float]] = field(default_factory=dict, hash=False)
+    positions: Mapping[str, tuple[float, float]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if len(self.bits) != len(self.nodes):
@@ -76,6 +76,13 @@ class Graph:
 
     def __getstate__(self) -> dict[str, Any]:
         return {each.name: getattr(self, each.name) for each in fields(self)}
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.nodes, self.directed, self.bidirected))
 
     @cached_property
     def order(self) -> Nodes:
@@ -114,7 +121,7 @@ class Graph:
         return mask
 
     def names(self, mask: int) -> Nodes:
-        return tuple(self.nodes[index] for index in indices(mask))
+        return tuple([self.nodes[index] for index in indices(mask)]) if mask else ()
 
     def cut_masks(self, cut: Cut) -> tuple[int, int]:
         """The nodes that lose their incoming arrows, and those that lose their outgoing ones."""
@@ -125,10 +132,10 @@ class Graph:
 
     def edges_after(self, cut: Cut) -> tuple[tuple[Edge, ...], tuple[Edge, ...]]:
         """The directed and the bidirected edges that a cut leaves."""
-        over, under = (set(self.names(mask)) for mask in self.cut_masks(cut))
+        (over, under), bits = self.cut_masks(cut), self.bits
         return (
-            tuple((a, b) for a, b in self.directed if a not in under and b not in over),
-            tuple(edge for edge in self.bidirected if over.isdisjoint(edge)),
+            tuple([(a, b) for a, b in self.directed if not (bits[a] & under or bits[b] & over)]),
+            tuple([(a, b) for a, b in self.bidirected if not (bits[a] | bits[b]) & over]),
         )
 
     def parents(self, nodes: Iterable[str]) -> Nodes:

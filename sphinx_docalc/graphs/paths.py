@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
 from enum import Enum
+from functools import cached_property, lru_cache
 
 from msgspec import Struct
 
@@ -28,7 +29,7 @@ class Junction(Enum):
 _TURNED = {Arrow.FORWARD: Arrow.BACKWARD, Arrow.BACKWARD: Arrow.FORWARD, Arrow.BOTH: Arrow.BOTH}
 
 
-class Path(Struct, frozen=True):
+class Path(Struct, frozen=True, dict=True):
     """`arrows[i]` joins `nodes[i]` to `nodes[i + 1]`. No node repeats."""
 
     nodes: Nodes
@@ -42,7 +43,7 @@ class Path(Struct, frozen=True):
     def edges(self) -> tuple[Path, ...]:
         return tuple(Path(self.nodes[i : i + 2], (arrow,)) for i, arrow in enumerate(self.arrows))
 
-    @property
+    @cached_property
     def junctions(self) -> dict[str, Junction]:
         """The kind of each inner node, in order."""
         return dict(zip(self.nodes[1:-1], map(_junction, self.arrows, self.arrows[1:]), strict=True))
@@ -142,6 +143,7 @@ _Visit = tuple[Arrow | None, str]
 """A node, and the edge that led to it unless the search began there."""
 
 
+@lru_cache(maxsize=64)
 def _hops(graph: Graph, cut: Cut) -> dict[str, list[_Hop]]:
     hops: dict[str, list[_Hop]] = {node: [] for node in graph.nodes}
     for edges, arrow in zip(graph.edges_after(cut), (Arrow.FORWARD, Arrow.BOTH), strict=True):

@@ -2,7 +2,8 @@
 
 Start at `proof.replay`, which checks each of a proof's `moves` between two lines (`formula`):
 
-- a rewrite in place, by `rules`, by `criteria`, or by a lemma or assumption after `substitution`;
+- a rewrite in place, by `rules`, by `criteria`, or by a lemma or assumption after `substitution`.
+  `separation` decides their conditions;
 - an `equality` of normal forms. `forms` is the arithmetic, `normal_form` adds the laws of
   probability, `factorisation` the graph, and `levels` a variable's declared values.
 

@@ -10,7 +10,6 @@ from msgspec import Struct
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.graphs.graph import Cut, Graph, Nodes, Separation
 from sphinx_docalc.kernel.formula import Action, Equation, Formula, Probability, Product, Sum, Symbol, Value
-from sphinx_docalc.kernel.meaning import roles
 from sphinx_docalc.kernel.moves import Criterion, CriterionUse
 from sphinx_docalc.kernel.rules import names
 from sphinx_docalc.kernel.substitution import fresh_symbol
@@ -53,7 +52,7 @@ def clause_holds(
 
 def criterion_clauses(use: CriterionUse) -> tuple[Clause, ...]:
     """The term's own conditions count as part of a back-door set."""
-    y, actions, w = map(names, roles(use.term))
+    y, actions, w = map(names, use.term.roles)
     over = tuple(node for node in actions if node not in use.treatment)
     if use.criterion is Criterion.BACK_DOOR:
         return back_door_clauses(use.treatment, y, use.through + w, over)
@@ -61,7 +60,7 @@ def criterion_clauses(use: CriterionUse) -> tuple[Clause, ...]:
 
 
 def criterion_equation(use: CriterionUse) -> Equation:
-    y, actions, w = roles(use.term)
+    y, actions, w = use.term.roles
     x = tuple(value for value in actions if value.variable in use.treatment)
     others = tuple(value for value in actions if value not in x)
     if not x or len(x) != len(use.treatment) or set(use.through) & set(names(y + actions + w)):

@@ -1,6 +1,7 @@
 """The two ways to show that formulas are equal without a rule. False means only "not shown"."""
 
 from collections.abc import Callable
+from functools import lru_cache, partial
 
 from sphinx_docalc.errors import Budget
 from sphinx_docalc.graphs.graph import Graph
@@ -19,20 +20,23 @@ def algebra_budget() -> Budget:
 
 
 def equal_by_algebra(graph: Graph, left: Formula, right: Formula) -> bool:
-    forms = Normaliser(graph, algebra_budget())
-    return _equal(forms, forms.form, left, right)
+    return _equal(Normaliser(graph, algebra_budget()), partial(_plain_form, graph), left, right)
 
 
 def equal_by_factorisation(graph: Graph, left: Formula, right: Formula) -> bool:
     # Every model of the graph is a model of its projection, which is usually far smaller.
-    graph = project(graph, variables(left, right))
-    budget = algebra_budget()
-    plain, factored = Normaliser(graph, budget), Factoriser(graph, budget)
+    factored = Factoriser(project(graph, variables(left, right)), algebra_budget())
 
     def algebra_first(formula: Formula) -> Form:
-        return factored.rebuild(plain.form(formula), lambda joint: factored.joint(*joint))
+        return factored.rebuild(_plain_form(graph, formula), lambda joint: factored.joint(*joint))
 
     return _equal(factored, algebra_first, left, right) or _equal(factored, factored.form, left, right)
+
+
+@lru_cache(maxsize=256)
+def _plain_form(graph: Graph, formula: Formula) -> Form:
+    """Each line is a side of two steps. With a budget of its own, no verdict depends on what is cached."""
+    return Normaliser(graph, algebra_budget()).form(formula)
 
 
 def spelled_out(graph: Graph, *formulas: Formula) -> list[str]:

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from sphinx_docalc.errors import Budget
@@ -106,7 +107,7 @@ def power(form: Form, exponent: int) -> Form:
     if exponent == 1:
         return form
     number = form.number if form.number is ONE.number else form.number**exponent
-    return Form(number, frozenset((atom, n * exponent) for atom, n in form.powers))
+    return Form(number, frozenset([(atom, n * exponent) for atom, n in form.powers]))
 
 
 class Algebraist:
@@ -131,7 +132,7 @@ class Algebraist:
                 number *= form.number
             for atom, exponent in form.powers:
                 powers[atom] = powers.get(atom, 0) + exponent
-        return Form(number, frozenset(item for item in powers.items() if item[1])) if number else ZERO
+        return Form(number, frozenset(filter(itemgetter(1), powers.items()))) if number else ZERO
 
     def equal(self, left: Form, right: Form) -> bool:
         """Multiplying out may show that two different forms are equal."""

@@ -1,13 +1,19 @@
-"""Formulas, in the author's order. A `look` only guides the printer."""
+"""Formulas, in the author's order. A `look` only guides the printer.
+
+The `parts` of a formula are the formulas directly inside it.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from fractions import Fraction
+from functools import cached_property
+from typing import ClassVar, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.graphs.graph import Level
 from sphinx_docalc.kernel.looks import USUAL, Look
 
@@ -47,25 +53,61 @@ class Counterfactual(Struct, frozen=True):
 Event = Value | Counterfactual
 
 
-class Probability(Struct, frozen=True, cache_hash=True):
+class Roles(NamedTuple):
+    outcomes: tuple[Value, ...]
+    actions: tuple[Value, ...]
+    conditions: tuple[Value, ...]
+
+
+class Probability(Struct, frozen=True, cache_hash=True, dict=True):
     """`P(outcomes | given)`. In `P^*`, the selection values are in `given` like any other."""
 
     outcomes: tuple[Event, ...]
     given: tuple[Event | Action, ...] = ()
     look: Look = USUAL
 
+    parts: ClassVar[tuple[Formula, ...]] = ()
+
     @property
     def actions(self) -> tuple[Value, ...]:
-        return tuple(v for each in self.given if isinstance(each, Action) for v in each.values)
+        return tuple([v for each in self.given if type(each) is Action for v in each.values])
 
     @property
     def conditions(self) -> tuple[Event, ...]:
-        return tuple(each for each in self.given if not isinstance(each, Action))
+        return tuple([each for each in self.given if not isinstance(each, Action)])
+
+    @cached_property
+    def values(self) -> tuple[Value, ...]:
+        """All that it mentions, in order."""
+        found: list[Value] = []
+        for each in self.outcomes + self.given:
+            if isinstance(each, Value):
+                found.append(each)
+            else:
+                found += each.values if isinstance(each, Action) else (each.value, *each.world)
+        return tuple(found)
+
+    @cached_property
+    def roles(self) -> Roles:
+        outcomes: list[Value] = []
+        actions: list[Value] = []
+        conditions: list[Value] = []
+        for events, found in ((self.outcomes, outcomes), (self.given, conditions)):
+            for event in events:
+                if isinstance(event, Value):
+                    found.append(event)
+                elif isinstance(event, Action):
+                    actions += event.values
+                else:
+                    raise InvalidInput("a counterfactual has a meaning only in a model")
+        return Roles(tuple(outcomes), tuple(actions), tuple(conditions))
 
 
 class Number(Struct, frozen=True):
     value: Fraction
     look: Look = USUAL
+
+    parts: ClassVar[tuple[Formula, ...]] = ()
 
 
 class Magnitude(Struct, frozen=True):
@@ -73,11 +115,17 @@ class Magnitude(Struct, frozen=True):
 
     value: Value
 
+    parts: ClassVar[tuple[Formula, ...]] = ()
+
 
 class Sum(Struct, frozen=True):
     over: tuple[Symbol, ...]
     body: Formula
     look: Look = USUAL
+
+    @property
+    def parts(self) -> tuple[Formula, ...]:
+        return (self.body,)
 
 
 class Expectation(Struct, frozen=True):
@@ -91,6 +139,10 @@ class Expectation(Struct, frozen=True):
     weight: Probability
     look: Look = USUAL
 
+    @property
+    def parts(self) -> tuple[Formula, ...]:
+        return self.body, self.weight
+
     def as_sum(self) -> Sum:
         values = (e.value if isinstance(e, Counterfactual) else e for e in self.weight.outcomes)
         over = tuple(value for value in values if isinstance(value, Symbol))
@@ -100,10 +152,18 @@ class Expectation(Struct, frozen=True):
 class Product(Struct, frozen=True):
     factors: tuple[Formula, ...]
 
+    @property
+    def parts(self) -> tuple[Formula, ...]:
+        return self.factors
+
 
 class Quotient(Struct, frozen=True):
     numerator: Formula
     divisor: Formula
+
+    @property
+    def parts(self) -> tuple[Formula, ...]:
+        return self.numerator, self.divisor
 
 
 class Addition(Struct, frozen=True):
@@ -111,9 +171,17 @@ class Addition(Struct, frozen=True):
 
     terms: tuple[Formula, ...]
 
+    @property
+    def parts(self) -> tuple[Formula, ...]:
+        return self.terms
+
 
 class Negation(Struct, frozen=True):
     operand: Formula
+
+    @property
+    def parts(self) -> tuple[Formula, ...]:
+        return (self.operand,)
 
 
 class Named(Struct, frozen=True):
@@ -121,6 +189,10 @@ class Named(Struct, frozen=True):
 
     name: str
     formula: Formula
+
+    @property
+    def parts(self) -> tuple[Formula, ...]:
+        return (self.formula,)
 
 
 Formula = (
@@ -133,19 +205,6 @@ class Equation(Struct, frozen=True):
 
     left: Formula
     right: Formula
-
-
-def parts(formula: Formula) -> tuple[Formula, ...]:
-    """The formulas directly inside this one."""
-    match formula:
-        case Probability() | Number() | Magnitude():
-            return ()
-        case Product(inside) | Addition(inside):
-            return inside
-        case Sum(_, inner) | Negation(inner) | Named(_, inner):
-            return (inner,)
-        case Quotient(first, second) | Expectation(first, second):
-            return (first, second)
 
 
 def map_parts(formula: Formula, change: Callable[[Formula], Formula]) -> Formula:
@@ -172,32 +231,29 @@ def map_parts(formula: Formula, change: Callable[[Formula], Formula]) -> Formula
             return Sum(formula.as_sum().over, Product((new_body, new_weight)))
 
 
-def walk(formula: Formula) -> Iterator[Formula]:
+def walk(formula: Formula) -> list[Formula]:
     """The formula and all that is inside it, left to right."""
-    waiting = [formula]
+    found, waiting = [], [formula]
     while waiting:
-        yield (current := waiting.pop())
-        waiting += reversed(parts(current))
+        found.append(current := waiting.pop())
+        waiting += current.parts[::-1]
+    return found
 
 
 def terms(formula: Formula) -> list[Probability]:
-    return [each for each in walk(formula) if isinstance(each, Probability)]
+    return [each for each in walk(formula) if type(each) is Probability]
 
 
-def own_values(formula: Formula) -> Iterator[Value]:
+def own_values(formula: Formula) -> tuple[Value, ...]:
     """The values that a term or magnitude mentions, or that a sum binds."""
-    if isinstance(formula, Probability):
-        for each in (*formula.outcomes, *formula.given):
-            if isinstance(each, Action):
-                yield from each.values
-            elif isinstance(each, Counterfactual):
-                yield from (each.value, *each.world)
-            else:
-                yield each
-    elif isinstance(formula, Magnitude):
-        yield formula.value
-    elif isinstance(formula, Sum):
-        yield from formula.over
+    match formula:
+        case Probability():
+            return formula.values
+        case Sum(over):
+            return over
+        case Magnitude(value):
+            return (value,)
+    return ()
 
 
 def values(*formulas: Formula) -> list[Value]:
@@ -213,10 +269,11 @@ def free_symbols(*formulas: Formula) -> list[Symbol]:
     """The symbols that no sum binds, once, in order of appearance."""
     found: list[Symbol] = []
     for formula in formulas:
-        plain = formula.as_sum() if isinstance(formula, Expectation) else formula
-        if isinstance(plain, Sum):
-            found += (symbol for symbol in free_symbols(plain.body) if symbol not in plain.over)
+        plain = formula.as_sum() if type(formula) is Expectation else formula
+        if type(plain) is Sum:
+            found += [symbol for symbol in free_symbols(plain.body) if symbol not in plain.over]
+        elif plain.parts:
+            found += free_symbols(*plain.parts)
         else:
-            found += (value for value in own_values(plain) if isinstance(value, Symbol))
-            found += free_symbols(*parts(plain))
+            found += [value for value in own_values(plain) if isinstance(value, Symbol)]
     return [*dict.fromkeys(found)]

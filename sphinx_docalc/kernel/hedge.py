@@ -6,8 +6,9 @@ from sphinx_docalc.graphs.graph import Graph, Nodes
 from sphinx_docalc.graphs.masks import spread
 from sphinx_docalc.graphs.projection import districts, project
 from sphinx_docalc.kernel.formula import Probability
-from sphinx_docalc.kernel.meaning import require_meaning, roles
-from sphinx_docalc.kernel.rules import names, rule_condition, separated
+from sphinx_docalc.kernel.meaning import require_meaning
+from sphinx_docalc.kernel.rules import names, rule_condition
+from sphinx_docalc.kernel.separation import separated
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Hedge:
 def is_hedge(graph: Graph, query: Probability, hedge: Hedge) -> bool:
     """Whether the hedge shows that `query` can't be identified in `graph`."""
     require_meaning(graph, query)
-    y, x, w = (graph.mask(names(part)) for part in roles(query))
+    y, x, w = (graph.mask(names(part)) for part in query.roles)
     if (y | x | w | graph.mask(hedge.outer + hedge.inner + hedge.roots)) & graph.mask(graph.latent):
         return False
     moved = graph.mask(hedge.actions) & w

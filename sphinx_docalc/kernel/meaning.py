@@ -1,14 +1,12 @@
 """Which formulas have a meaning on a graph, and where."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from functools import lru_cache
 
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.kernel.formula import (
-    Action,
     Constant,
-    Counterfactual,
     Formula,
     Magnitude,
     Negation,
@@ -21,32 +19,12 @@ from sphinx_docalc.kernel.formula import (
 )
 
 
-class Roles(NamedTuple):
-    outcomes: tuple[Value, ...]
-    actions: tuple[Value, ...]
-    conditions: tuple[Value, ...]
-
-
-def roles(term: Probability) -> Roles:
-    outcomes: list[Value] = []
-    actions: list[Value] = []
-    conditions: list[Value] = []
-    for events, found in ((term.outcomes, outcomes), (term.given, conditions)):
-        for event in events:
-            if isinstance(event, Counterfactual):
-                raise InvalidInput("a counterfactual has a meaning only in a model")
-            if isinstance(event, Action):
-                actions += event.values
-            else:
-                found.append(event)
-    return Roles(tuple(outcomes), tuple(actions), tuple(conditions))
-
-
+@lru_cache(maxsize=256)
 def require_meaning(graph: Graph, formula: Formula) -> None:
     """The reader refuses all of this with better words. The kernel doesn't rely on that."""
     for part in walk(formula):
         if isinstance(part, Probability):
-            outcomes, actions, conditions = roles(part)
+            outcomes, actions, conditions = part.roles
             if not outcomes:
                 raise InvalidInput("a probability needs an outcome")
             mentioned = outcomes + actions + conditions
@@ -74,7 +52,7 @@ def _nodes(graph: Graph, values: Sequence[Value]) -> int:
 
 def doubtful_divisors(formulas: Iterable[Formula]) -> tuple[Formula, ...]:
     """The divisors that could be zero, although every probability is positive."""
-    divisors = (part.divisor for each in formulas for part in walk(each) if isinstance(part, Quotient))
+    divisors = [part.divisor for each in formulas for part in walk(each) if type(part) is Quotient]
     return tuple(dict.fromkeys(each for each in divisors if not all(map(_keeps_positive, walk(each)))))
 
 

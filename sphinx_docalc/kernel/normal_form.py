@@ -28,7 +28,6 @@ from sphinx_docalc.kernel.forms import (
     single,
 )
 from sphinx_docalc.kernel.levels import Levels
-from sphinx_docalc.kernel.meaning import roles
 
 
 def slot_of(value: written.Value) -> Slot:
@@ -55,9 +54,11 @@ class Normaliser(Algebraist):
     def form(self, formula: written.Formula) -> Form:
         match formula:
             case written.Probability():
-                outcomes, actions, conditions = (frozenset(map(slot_of, part)) for part in roles(formula))
-                whole, given = self.joint(outcomes | conditions, actions), self.joint(conditions, actions)
-                return self.multiply([whole, power(given, -1)])
+                outcomes, actions, conditions = [frozenset(map(slot_of, part)) for part in formula.roles]
+                whole = self.joint(outcomes | conditions, actions)
+                if not conditions:
+                    return whole
+                return self.multiply([whole, power(self.joint(conditions, actions), -1)])
             case written.Number(number):
                 return Form(Fraction(number))
             case written.Magnitude(value):

@@ -10,7 +10,7 @@ from fractions import Fraction
 from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.kernel.criteria import clause_holds, criterion_clauses, criterion_equation
 from sphinx_docalc.kernel.equality import equal_by_algebra, equal_by_factorisation
-from sphinx_docalc.kernel.formula import Equation, Expectation, Formula, Named, Number, Sum, parts
+from sphinx_docalc.kernel.formula import Equation, Expectation, Formula, Named, Number, Sum
 from sphinx_docalc.kernel.meaning import doubtful_divisors, require_meaning
 from sphinx_docalc.kernel.moves import (
     Algebra,
@@ -23,7 +23,8 @@ from sphinx_docalc.kernel.moves import (
     Rewrite,
     RuleUse,
 )
-from sphinx_docalc.kernel.rules import rule_between, separated
+from sphinx_docalc.kernel.rules import rule_between
+from sphinx_docalc.kernel.separation import separated
 from sphinx_docalc.kernel.substitution import substitute
 
 _SEAL = object()
@@ -137,11 +138,11 @@ def _rewrites_to(before: Formula, after: Formula, classes: dict[Formula, set[For
         return True
     if isinstance(before, Named | Expectation) or isinstance(after, Named | Expectation):
         return _rewrites_to(_unfolded(before), _unfolded(after), classes)
-    if type(before) is not type(after) or len(parts(before)) != len(parts(after)):
+    if type(before) is not type(after) or len(before.parts) != len(after.parts):
         return False
     if isinstance(before, Sum) and isinstance(after, Sum) and before.over != after.over:
         return False
-    pairs = list(zip(parts(before), parts(after), strict=True))
+    pairs = list(zip(before.parts, after.parts, strict=True))
     return bool(pairs) and all(_rewrites_to(one, other, classes) for one, other in pairs)
 
 

@@ -10,7 +10,6 @@ from random import Random
 from sphinx_docalc.graphs.graph import Cut, Graph, Separation
 from sphinx_docalc.graphs.paths import Arrow, Path, open_path
 from sphinx_docalc.kernel.formula import Equation, Formula, Probability, own_values, terms, variables
-from sphinx_docalc.kernel.meaning import roles
 from sphinx_docalc.kernel.rules import names
 from sphinx_docalc.models.routes import Link, Links, followed, hidden_link, links_of, next_steps
 
@@ -79,7 +78,7 @@ def _open_paths(graph: Graph, step: Equation, changed: Sequence[str]) -> Iterato
 
 def _conditions(term: Probability, name: str) -> Iterator[Separation]:
     """What it would take to drop the variable from the term, or to exchange seeing it for doing it."""
-    outcomes, actions, conditions = map(names, roles(term))
+    outcomes, actions, conditions = map(names, term.roles)
     if name in actions or name in conditions:
         over = tuple(each for each in actions if each != name)
         given = tuple(each for each in (*actions, *conditions) if each != name)

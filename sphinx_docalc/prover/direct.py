@@ -1,7 +1,7 @@
 """The common step: rules turn some terms on the left into terms on the right."""
 
 from collections import Counter
-from functools import partial
+from functools import cache, partial
 
 from sphinx_docalc.kernel.formula import Equation, Probability, Symbol, free_symbols, own_values, terms
 from sphinx_docalc.kernel.moves import Algebra, Link, Proof, RuleUse
@@ -29,17 +29,19 @@ def apparent_rules(rewriter: Rewriter, equation: Equation) -> list[RuleUse]:
 def _partners(rewriter: Rewriter, equation: Equation) -> list[tuple[Probability, Probability]]:
     """Each term on the left, with the term on the right that it has most likely become."""
     left, right = terms(equation.left), terms(equation.right)
-    free = set(free_symbols(equation.left, equation.right))
+    free = cache(lambda: set(free_symbols(equation.left, equation.right)))
 
     def renamed(term: Probability, partner: Probability) -> Probability:
         """The sides may name their bound symbols differently."""
+        if term == partner:
+            return partner
         ours = values_of(term)
         mapping = {
             theirs: ours[theirs.variable]
             for theirs in own_values(partner)
-            if isinstance(theirs, Symbol)
-            and theirs not in free
-            and ours.get(theirs.variable, theirs) != theirs
+            if ours.get(theirs.variable, theirs) != theirs
+            and isinstance(theirs, Symbol)
+            and theirs not in free()
         }
         result = substitute(partner, {old: new for old, new in mapping.items() if isinstance(new, Symbol)})
         return result if isinstance(result, Probability) else partner

@@ -5,7 +5,7 @@ formula, the search never has to guess what an author conditioned on.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 
 from sphinx_docalc.graphs.masks import indices
 from sphinx_docalc.kernel.formula import Formula, Probability, terms
@@ -27,7 +27,9 @@ class Folder:
         factors = [*monomial.upper, *monomial.lower]
         found = {at: factor for at, factor in enumerate(factors) if isinstance(factor, Probability)}
         for at, term in found.items():
-            for goal in (self._rewriter.smallest(term), *self._goals):
+            outcomes = self._rewriter.shape(term).outcomes
+            alike = (goal for goal in self._goals if self._rewriter.shape(goal).outcomes == outcomes)
+            for goal in (self._rewriter.smallest(term), *alike):
                 if edit := self._edit(monomial, {at: term}, {at: goal}):
                     yield edit
             yield from self._splits(monomial, at, term)
@@ -93,15 +95,14 @@ class Folder:
         patterns = list(_product_patterns(one, other) if level else _quotient_patterns(one, other))
         contexts = self._contexts(one, other) if patterns else []
         ways = []
-        for actions, conditions in contexts:
-            for pattern in patterns:
-                shapes = [Shape(outcomes, actions, conditions | given) for outcomes, given in pattern]
-                to_first = rewriter.calculus.route(one, shapes[0])
-                if (
-                    to_first is not None
-                    and (to_second := rewriter.calculus.route(other, shapes[1])) is not None
-                ):
-                    ways.append((len(to_first) + len(to_second), shapes))
+        for (actions, conditions), pattern in product(contexts, patterns):
+            shapes = [Shape(outcomes, actions, conditions | given) for outcomes, given in pattern]
+            to_first = rewriter.calculus.route(one, shapes[0])
+            if to_first is not None and (to_second := rewriter.calculus.route(other, shapes[1])) is not None:
+                ways.append((len(to_first) + len(to_second), shapes))
+                # Nothing beats a fold that needs no rule.
+                if not ways[-1][0]:
+                    break
         ways.sort(key=lambda way: way[0])
         for _, shapes in ways[: 1 if ways and not ways[0][0] else _WAYS_TO_FOLD]:
             options = [values_of(*order, *self._goals) for order in ((first, second), (second, first))]

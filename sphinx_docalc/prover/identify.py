@@ -14,7 +14,7 @@ from sphinx_docalc.graphs.graph import Graph, Nodes
 from sphinx_docalc.graphs.projection import project
 from sphinx_docalc.kernel.formula import Formula, Named, Probability, Value, free_symbols, variables
 from sphinx_docalc.kernel.hedge import Hedge, is_hedge
-from sphinx_docalc.kernel.meaning import require_meaning, roles
+from sphinx_docalc.kernel.meaning import require_meaning
 from sphinx_docalc.kernel.moves import Proof
 from sphinx_docalc.kernel.proof import Theorem, replay
 from sphinx_docalc.kernel.rules import names
@@ -154,7 +154,7 @@ class _Problem:
 
         def name_of(pending: Pending) -> Named:
             term = pending.term
-            if (key := tuple(map(frozenset, roles(term)))) not in named:
+            if (key := tuple(map(frozenset, term.roles))) not in named:
                 theorem = proved(Pending(term, [], pending.expansion, Scope(values_of(term), None)))
                 named[key] = Named(f"{letters}_{len(parts) + 1}", term)
                 parts[named[key].name] = theorem

@@ -86,7 +86,8 @@ class _Side:
         shapes = Counter(map(self._rewriter.shape, terms(edit.result)))
         self._budget.spend(_WORK_PER_TERM * (1 + shapes.total()))
         new = _State(edit.result, (*state.edits, edit) if edit.rewrites else state.edits)
-        difference = (shapes - self._goal).total() + (self._goal - shapes).total()
+        shared = sum(min(number, shapes[shape]) for shape, number in self._goal.items())
+        difference = shapes.total() + self._goal.total() - 2 * shared
         size = sum(shape.given.bit_count() + shape.actions.bit_count() for shape in shapes)
         heappush(
             self._waiting, (new.cost + _WEIGHT_OF_DIFFERENCE * difference, size, next(self._tie) + 1, new)

@@ -28,6 +28,13 @@ class Role(IntEnum):
     ACTION = 2
 
 
+_ROLES = tuple(Role)
+_RULES: dict[tuple[Role, Role], Rule] = {
+    change: 1 if Role.ACTION not in change else 3 if Role.ABSENT in change else 2
+    for change in permutations(Role, 2)
+}
+
+
 class Hop(NamedTuple):
     """One use of a rule: `nodes` go from one role to another."""
 
@@ -37,8 +44,7 @@ class Hop(NamedTuple):
 
     @property
     def rule(self) -> Rule:
-        roles = (self.old, self.new)
-        return 1 if Role.ACTION not in roles else 3 if Role.ABSENT in roles else 2
+        return _RULES[self.old, self.new]
 
 
 class Shape(NamedTuple):
@@ -51,7 +57,8 @@ class Shape(NamedTuple):
         return self.actions | self.conditions
 
     def having(self, role: Role) -> int:
-        return (~self.given, self.conditions, self.actions)[role]
+        _, actions, conditions = self
+        return (~(actions | conditions), conditions, actions)[role]
 
     def after(self, hop: Hop) -> Shape:
         return Shape(
@@ -77,30 +84,30 @@ class Calculus:
         self._budget, self._cost = budget, len(graph.nodes) // _NODES_PER_UNIT
         self._rules = rules
         self._essences: dict[Shape, Shape] = {}
+        self._smallest: dict[Shape, Shape] = {}
         self._routes: dict[tuple[Shape, Shape, int], tuple[Hop, ...] | None] = {}
 
     def allows(self, shape: Shape, hop: Hop) -> bool:
-        return hop.rule in self._rules and self._holds(shape, hop)
+        rule = hop.rule
+        return rule in self._rules and self._holds(rule, shape, hop.nodes)
 
-    def _holds(self, shape: Shape, hop: Hop) -> bool:
-        if self._budget:
+    def _holds(self, rule: Rule, shape: Shape, z: int) -> bool:
+        if self._budget and self._cost:
             self._budget.spend(self._cost)
-        z, rule = hop.nodes, hop.rule
-        x, w = shape.actions & ~z, shape.conditions & ~z
+        y, actions, conditions = shape
+        x, w = actions & ~z, conditions & ~z
         over = x | z & ~self._masks.ancestors(w, x) if rule == 3 else x
-        return self._masks.separated(shape.outcomes, z, x | w, over, z if rule == 2 else 0)
+        return self._masks.separated(y, z, x | w, over, z if rule == 2 else 0)
 
     def _sweep(self, shape: Shape, *changes: tuple[Role, Role], any_rule: bool = False) -> Shape:
         """Make each kind of change in turn, on as many nodes as possible."""
-        allows = self._holds if any_rule else self.allows
         for old, new in changes:
-            while nodes := shape.having(old):
+            rule, before = _RULES[old, new], None
+            while shape is not before and (any_rule or rule in self._rules):
                 before = shape
-                for index in indices(nodes):
-                    if allows(shape, hop := Hop(1 << index, old, new)):
-                        shape = shape.after(hop)
-                if shape == before:
-                    break
+                for index in indices(shape.having(old)):
+                    if self._holds(rule, shape, 1 << index):
+                        shape = shape.after(Hop(1 << index, old, new))
         return shape
 
     def essence(self, shape: Shape) -> Shape:
@@ -111,12 +118,13 @@ class Calculus:
 
     def smallest(self, shape: Shape) -> Shape:
         """An equal term with few variables, and among those with few actions."""
-        if (direct := self._sweep(shape, _DROP_ACTIONS, _OBSERVE, _DROP_CONDITIONS)).given == self.essence(
-            shape
-        ).given:
-            return direct
-        # Some variables can go only once others have become actions.
-        return self._sweep(direct, _ACT, _DROP_ACTIONS, _OBSERVE, _DROP_CONDITIONS)
+        if shape not in self._smallest:
+            found = self._sweep(shape, _DROP_ACTIONS, _OBSERVE, _DROP_CONDITIONS)
+            # Some variables can go only once others have become actions.
+            if found.given != self.essence(shape).given:
+                found = self._sweep(found, _ACT, _DROP_ACTIONS, _OBSERVE, _DROP_CONDITIONS)
+            self._smallest[shape] = found
+        return self._smallest[shape]
 
     def route(self, start: Shape, goal: Shape, renewed: int = 0) -> tuple[Hop, ...] | None:
         """Hops between two terms. The nodes `renewed` change value, so they must leave and return."""
@@ -128,10 +136,8 @@ class Calculus:
         return self._routes[key]
 
     def _search(self, start: Shape, goal: Shape, renewed: int) -> tuple[Hop, ...] | None:
-        if not renewed:
-            for hop in _towards(start, goal, 0):
-                if start.after(hop) == goal and self.allows(start, hop):
-                    return (hop,)
+        if not renewed and len(changes := [*_towards(start, goal, 0)]) == 1 and self.allows(start, *changes):
+            return (*changes,)
         essence = self.essence(start)
         if essence != self.essence(goal) or renewed & essence.given:
             return None
@@ -193,12 +199,13 @@ def _joined(first: Hop, second: Hop) -> Hop | None:
 def _towards(shape: Shape, goal: Shape, stale: int) -> Iterator[Hop]:
     """For each kind of change that is still to be made, all its nodes at once."""
     target = Shape(goal.outcomes, goal.actions & ~stale, goal.conditions & ~stale)
-    for old, new in permutations(Role, 2):
-        if nodes := shape.having(old) & target.having(new):
+    have, want = [*map(shape.having, _ROLES)], [*map(target.having, _ROLES)]
+    for old, new in _RULES:
+        if nodes := have[old] & want[new]:
             yield Hop(nodes, old, new)
 
 
 def _single_hops(shape: Shape, nodes: int) -> Iterator[Hop]:
-    for old, new in permutations(Role, 2):
+    for old, new in _RULES:
         for index in indices(nodes & shape.having(old)):
             yield Hop(1 << index, old, new)

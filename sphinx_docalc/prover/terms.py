@@ -4,8 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from sphinx_docalc.errors import Budget
 from sphinx_docalc.graphs.graph import Graph
-from sphinx_docalc.kernel.formula import Action, Event, Formula, Probability, Value, map_parts, own_values
-from sphinx_docalc.kernel.meaning import roles
+from sphinx_docalc.kernel.formula import Action, Event, Formula, Probability, Value, map_parts
 from sphinx_docalc.kernel.moves import Rule, RuleUse
 from sphinx_docalc.kernel.rules import names, rule_between
 from sphinx_docalc.prover.shapes import ALL_RULES, Calculus, Hop, Role, Shape
@@ -18,7 +17,7 @@ def values_of(*terms: Probability) -> dict[str, Value]:
     """Where the terms disagree, the first one wins."""
     found: dict[str, Value] = {}
     for term in terms:
-        for value in own_values(term):
+        for value in term.values:
             found.setdefault(value.variable, value)
     return found
 
@@ -50,10 +49,11 @@ class Rewriter:
         self.graph = graph
         self.calculus = Calculus(graph, rules, budget)
         self._shapes: dict[Probability, Shape] = {}
+        self._uses: dict[tuple[Probability, Probability], tuple[RuleUse, ...] | None] = {}
 
     def shape(self, term: Probability) -> Shape:
         if (shape := self._shapes.get(term)) is None:
-            shape = self._shapes[term] = Shape(*(self.graph.mask(names(part)) for part in roles(term)))
+            shape = self._shapes[term] = Shape(*[self.graph.mask(names(part)) for part in term.roles])
         return shape
 
     def term(self, shape: Shape, values: Values) -> Probability:
@@ -70,11 +70,16 @@ class Rewriter:
         if one.outcomes != other.outcomes:
             return None
         old = values_of(start)
-        renewed = self.graph.mask(v.variable for v in own_values(goal) if old.get(v.variable, v) != v)
+        renewed = self.graph.mask(v.variable for v in goal.values if old.get(v.variable, v) != v)
         return None if renewed & one.outcomes else self.calculus.route(one, other, renewed)
 
     def uses(self, start: Probability, goal: Probability) -> tuple[RuleUse, ...] | None:
         """Rules that turn one term into the other. None are needed if only the order differs."""
+        if (start, goal) not in self._uses:
+            self._uses[start, goal] = () if start == goal else self._found_uses(start, goal)
+        return self._uses[start, goal]
+
+    def _found_uses(self, start: Probability, goal: Probability) -> tuple[RuleUse, ...] | None:
         hops = self.hops(start, goal)
         if not hops:
             return None if hops is None else ()

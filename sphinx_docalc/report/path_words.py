@@ -1,6 +1,7 @@
 """Words for paths: what blocks one, why another is open, and all those of a separation."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import islice
 
 from sphinx_docalc.figures.scene import Scene
@@ -86,6 +87,7 @@ def why_open(graph: Graph, separation: Separation, path: Path) -> Phrase:
     return phrase("the path ", path_words(graph, path, separation.given, separation.cut))
 
 
+@lru_cache(maxsize=64)
 def separation_figure(graph: Graph, separation: Separation) -> Figure:
     """The cut graph, with its first few paths between the sides and what becomes of each."""
     left, right, given, cut = separation.left, separation.right, separation.given, separation.cut

@@ -27,13 +27,15 @@ def _about_nodes(thing: str | Separation | Cut | Path) -> Math:
 def phrase(*parts: Part) -> Phrase:
     """The parts in a row, with neighbouring words joined."""
     joined: list[str | Math | Mention] = []
+    words = ""
     for part in parts:
         for piece in part if isinstance(part, tuple) else (part,):
-            if isinstance(piece, str) and joined and isinstance(joined[-1], str):
-                joined[-1] += piece
-            elif piece:
-                joined.append(piece)
-    return tuple(joined)
+            if isinstance(piece, str):
+                words += piece
+            else:
+                joined += (words, piece) if words else (piece,)
+                words = ""
+    return (*joined, words) if words else tuple(joined)
 
 
 def say(*parts: Part) -> Sentence:

@@ -145,7 +145,7 @@ def survivors(folder, modules, wanted=lambda name: True):
     sys.modules.pop("tests", None)
     sys.dont_write_bytecode = False
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
-    for library in ("networkx", "lark"):
+    for library in ("networkx", "msgspec"):
         importlib.import_module(library)
     if not passes(KERNEL / "__init__.py", "") or passes(KERNEL / "__init__.py", "raise ImportError"):
         sys.exit("The tests must pass as things are, and must import the copy.")

@@ -46,13 +46,13 @@ def tangle(rng, nodes, depth):
 
 def near_miss(rng, formula):
     """One value or binder changes, or one part goes."""
-    if f.parts(formula) and rng.random() < 0.8:
-        target = rng.choice(f.parts(formula))
+    if formula.parts and rng.random() < 0.8:
+        target = rng.choice(formula.parts)
         return f.map_parts(formula, lambda part: near_miss(rng, part) if part is target else part)
     if isinstance(formula, f.Sum):
         return f.Sum((f.Symbol(formula.over[0].variable, "''"), *formula.over[1:]), formula.body)
     if not isinstance(formula, f.Probability):
-        return rng.choice(f.parts(formula) or [f.Negation(formula)])
+        return rng.choice(formula.parts or [f.Negation(formula)])
     groups = [[*formula.outcomes], [*formula.actions], [*formula.conditions]]
     group = rng.choice([each for each in groups if each])
     rng.choice(groups if groups[0] and len(groups[0]) > 1 else [group]).append(

@@ -32,7 +32,9 @@ def scene_of(outcome: Outcome) -> Scene | None:
     return None
 
 
-def card_for(outcome: Outcome, block: Block, setting_name: str | None, highlight: Highlight) -> Card | None:
+def card_for(
+    outcome: Outcome, block: Block, setting_name: str | None, highlight: Highlight | None
+) -> Card | None:
     """None if there is nothing to say, as of a graph that could be read."""
     card = Card(block.kind.value, block.kind.value.capitalize(), block.name or "")
     lines = Lines(_vocabulary(outcome), highlight, in_model=isinstance(outcome.setting, Model))

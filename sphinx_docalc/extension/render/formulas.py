@@ -6,17 +6,27 @@ from fractions import Fraction
 
 from sphinx_docalc.extension.render.view import Verbatim, Words
 from sphinx_docalc.graphs.graph import Graph
-from sphinx_docalc.kernel.formula import Expectation, Formula, Named, Number, Probability, parts
+from sphinx_docalc.kernel.formula import Expectation, Formula, Named, Number, Probability
 from sphinx_docalc.notation.derivations.syntax import Chain, Relation, Step, Unreadable
 from sphinx_docalc.notation.printing.printer import latex, plain
 from sphinx_docalc.report.document import Math
 
 Highlight = Callable[[str], str]
 
-# In characters of plain notation. A longer formula is set in pieces, since MathJax 3 breaks no lines.
+# In characters. A longer formula is set in pieces, since MathJax 3 breaks no lines.
 LONGEST_UNBROKEN = 36
-_TOKENS = re.compile(r"\\[a-zA-Z]+|\\.|.", re.DOTALL)
+_BRACKETS_AND_SPACES = re.compile(r"\\(?:left|right)(?![a-zA-Z])|\\[^a-zA-Z]|[][(){}]|(?<=[])}]) ")
+_UNSEEN = re.compile(
+    r"\\(?:class\{[\w-]+|docalcchanged|displaystyle |operatorname|"
+    r"text|math\w+|left|right|[,!])|[{}_^]"
+)
+_COMMAND = re.compile(r"\\[a-zA-Z]+")
 _OPENS, _CLOSES = ("{", "(", "[", r"\left"), ("}", ")", "]", r"\right")
+
+
+def width(tex: str) -> int:
+    """Roughly how many characters it shows."""
+    return len(_COMMAND.sub("#", _UNSEEN.sub("", tex)))
 
 
 def start_words(start: Formula | Unreadable, graph: Graph | None) -> Words:
@@ -61,10 +71,15 @@ def _in_a_row(
     return words
 
 
-def step_words(left: Formula | Unreadable, step: Step, graph: Graph | None, highlight: Highlight) -> Words:
+def step_words(
+    left: Formula | Unreadable, step: Step, graph: Graph | None, highlight: Highlight | None
+) -> Words:
+    """Without `highlight`, it is for a page that typesets no maths."""
     sign, right = Math(plain(step.relation), "{}" + latex(step.relation)), step.right
     if isinstance(right, Unreadable):
         return (sign, " ", Verbatim(right.text))
+    if highlight is None:
+        return (f"{sign.plain} {plain(right, graph)}",)
     changed = set()
     if step.relation is Relation.EQUAL and not isinstance(left, Unreadable):
         changed = {*map(_meaning, _terms(right))} - {*map(_meaning, _terms(left))}
@@ -72,18 +87,16 @@ def step_words(left: Formula | Unreadable, step: Step, graph: Graph | None, high
     def mark(term: Formula, written: str) -> str:
         return highlight(written) if _meaning(term) in changed else written
 
-    return _pieces(f"{sign.plain} {plain(right, graph)}", f"{sign.latex} {latex(right, graph, mark=mark)}")
+    return _pieces("", f"{sign.latex} {latex(right, graph, mark=mark)}")
 
 
-def _terms(formula: Formula) -> Iterator[Formula]:
+def _terms(formula: Formula) -> list[Formula]:
     """The probabilities and expectations that a reader sees."""
-    if isinstance(formula, Probability | Named) or (
-        isinstance(formula, Expectation) and not formula.look.subscripted
-    ):
-        yield formula
-    else:
-        for part in parts(formula):
-            yield from _terms(part)
+    if not formula.parts:
+        return [formula] if isinstance(formula, Probability) else []
+    if type(formula) is Named or (type(formula) is Expectation and not formula.look.subscripted):
+        return [formula]
+    return [term for part in formula.parts for term in _terms(part)]
 
 
 def _meaning(term: Formula) -> Hashable:
@@ -95,18 +108,22 @@ def _meaning(term: Formula) -> Hashable:
 
 def _pieces(text: str, tex: str, *, displayed: bool = True) -> Words:
     style = r"\displaystyle " * displayed
-    first, *rest = _factors(tex) if len(text) > LONGEST_UNBROKEN else [tex]
+    first, *rest = _factors(tex) if width(tex) > LONGEST_UNBROKEN else [tex]
     pieces = (Math("", style + ("{}" if each[:1] in "+-" else r"\,") + each) for each in rest)
     return (Math(text, style + first), *pieces)
 
 
 def _factors(tex: str) -> Iterator[str]:
     """Splits at the spaces that follow a whole term, outside all brackets. A sum sign stays with its term."""
-    depth, start, term_ended = 0, 0, False
-    for token in _TOKENS.finditer(tex):
-        if token[0] in (" ", r"\,") and term_ended:
-            yield tex[start : token.start()]
+    depth, start, end_of_term = 0, 0, None
+    for token in _BRACKETS_AND_SPACES.finditer(tex):
+        if (text := token[0]) in _OPENS:
+            depth += 1
+        elif text in _CLOSES:
+            depth -= 1
+            if not depth and ")" in tex[start : token.end()].replace("]", ")"):
+                end_of_term = token.end()
+        elif token.start() == end_of_term and text in (" ", r"\,"):
+            yield tex[start:end_of_term]
             start = token.end()
-        depth += (token[0] in _OPENS) - (token[0] in _CLOSES)
-        term_ended = depth == 0 and token[0] in _CLOSES and ")" in tex[start : token.end()].replace("]", ")")
     yield tex[start:]

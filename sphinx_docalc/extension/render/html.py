@@ -7,6 +7,7 @@ from itertools import count
 from docutils import nodes
 
 from sphinx_docalc.extension.render.context import Context
+from sphinx_docalc.extension.render.formulas import Highlight
 from sphinx_docalc.extension.render.html_pieces import HtmlPieces
 from sphinx_docalc.extension.render.markup import Slots
 from sphinx_docalc.extension.render.view import Answer, Card, Line, Steps
@@ -29,11 +30,10 @@ class HtmlWriter(Writer):
         self._tag, self._words, self._explanation = pieces.tag, pieces.words, pieces.explanation
         self._ids = (as_attribute(f"{context.id_prefix}-{number}") for number in count(1))
 
-    def highlight(self, latex: str) -> str:
+    @property
+    def highlight(self) -> Highlight:
         # Only MathJax lets a style sheet reach into a formula.
-        if self._mathjax:
-            return rf"\class{{docalc-changed}}{{{latex}}}"
-        return rf"\underline{{{latex}}}"
+        return (r"\class{{docalc-changed}}{{{}}}" if self._mathjax else r"\underline{{{}}}").format
 
     def _for_mathjax(self, latex: str) -> str:
         start, end = self.context.builder.config.mathjax_inline

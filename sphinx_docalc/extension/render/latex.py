@@ -1,11 +1,13 @@
 """Blocks in LaTeX. The commands are those of `docalc.sty`."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from docutils import nodes
 from sphinx.util.texescape import escape
 
 from sphinx_docalc.extension.render.context import Context
+from sphinx_docalc.extension.render.formulas import Highlight
 from sphinx_docalc.extension.render.markup import Slots
 from sphinx_docalc.extension.render.view import Card, Line, Steps, Verbatim, Words
 from sphinx_docalc.extension.render.writer import Writer
@@ -40,8 +42,9 @@ class LatexWriter(Writer):
         super().__init__(context, cites)
         self._slots = Slots()
 
-    def highlight(self, latex: str) -> str:
-        return _command("changed", latex)
+    @property
+    def highlight(self) -> Highlight:
+        return partial(_command, "changed")
 
     def picture(self, scene: Scene) -> list[nodes.Node]:
         return [self._slots.fill(f"\n{_command('picture', tikz(scene, self._text))}\n")]

@@ -62,7 +62,7 @@ class Lines(Struct, frozen=True):
     """Makes the lines of one block. In a `flawed` one, no step gives away its verdict."""
 
     graph: Graph | None
-    highlight: Highlight = str
+    highlight: Highlight | None = None
     flawed: bool = False
     in_model: bool = False
 
@@ -79,7 +79,9 @@ class Lines(Struct, frozen=True):
             start = ()
         elif chain.name is not None:
             defining = Step(Relation.EQUAL, chain.start, Reason(), chain.place)
-            lines.insert(0, Line(step_words(chain.start, defining, self.graph, str), None, DEFINITION))
+            lines.insert(
+                0, Line(step_words(chain.start, defining, self.graph, self.highlight), None, DEFINITION)
+            )
             start = name_words(chain.name, self.graph)
         if lines:
             width = sum(len(each.plain) if isinstance(each, Math) else LONGEST_START for each in start)

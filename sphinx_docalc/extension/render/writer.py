@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from docutils import nodes
 
 from sphinx_docalc.extension.render.context import Context
+from sphinx_docalc.extension.render.formulas import Highlight
 from sphinx_docalc.extension.render.view import Card, Line, Pointer
 from sphinx_docalc.figures.scene import Scene
 from sphinx_docalc.project.declarations import Key
@@ -29,9 +30,10 @@ class Writer(ABC):
     @abstractmethod
     def picture(self, scene: Scene) -> list[nodes.Node]: ...
 
-    def highlight(self, latex: str) -> str:
-        """Marks the term that a step changed."""
-        return latex
+    @property
+    def highlight(self) -> Highlight | None:
+        """Marks the term that a step changed, if the writer typesets maths."""
+        return None
 
     def link(self, piece: Mention | Pointer) -> nodes.Node:
         if isinstance(piece, Pointer):

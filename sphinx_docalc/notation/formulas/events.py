@@ -20,6 +20,7 @@ from sphinx_docalc.notation.text.signs import EMPTY_SET, FRACTION, HAT, OVER, RE
 from sphinx_docalc.notation.text.tokens import OPENERS, Kind, spelled
 
 _COMMAS = (",", ";", "∩", "and")
+_ENDS = (",", ")", "|")
 
 
 class EventReader:
@@ -69,6 +70,8 @@ class EventReader:
         if cursor.text in _COMMAS:
             cursor.take()
             return True
+        if cursor.text in _ENDS:
+            return False
         return (starts_symbol(cursor) and cursor.peek().text not in ("(", "[")) or self.at_action()
 
     def _unaccented(self, entry: Entry) -> Entry:
@@ -83,6 +86,8 @@ class EventReader:
         if cursor.skip(EMPTY_SET):
             return []
         *first, subject = read_run(cursor, self._names)
+        if cursor.text in _ENDS and subject.meaning and not first:
+            return [Entry(subject)]
         entry = self.with_world(subject)
         if cursor.skip("="):
             if subject.mark:

@@ -12,7 +12,7 @@ _MEAN = re.compile(r"([^\W\d])\1(?:Pr|P|p)?")
 def unglued(tokens: Tokens, context: Context) -> list[Token]:
     found: list[Token] = []
     for at, token in enumerate(tokens):
-        if token.kind is Kind.WORD and len(token.text) > 1 and not context.names.find(token.text):
+        if len(token.text) > 1 and token.kind is Kind.WORD and not context.names.find(token.text):
             found += _parts(tokens, at, context)
         else:
             found.append(token)

@@ -8,7 +8,6 @@ from urllib.parse import unquote
 
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.graphs.graph import Nodes
-from sphinx_docalc.notation.graphs.arrows import ARROWS, arrow_of
 from sphinx_docalc.notation.graphs.draft import Draft
 from sphinx_docalc.notation.graphs.parsing import (
     MAX_NESTING,
@@ -21,6 +20,7 @@ from sphinx_docalc.notation.graphs.parsing import (
     subtrees_of,
     tokens_of,
 )
+from sphinx_docalc.notation.graphs.spellings import ARROWS, arrow_of
 
 if TYPE_CHECKING:
     from lark import Token, Tree

@@ -1,13 +1,13 @@
 """A graph while it is read. Each of the three syntaxes fills one in, so all get the same checks."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from typing import TypeVar
 
 from sphinx_docalc.errors import InvalidInput, Place, WorkLimit
 from sphinx_docalc.graphs.graph import Edge, Graph, Level, Nodes
 from sphinx_docalc.graphs.paths import Arrow
+from sphinx_docalc.notation.graphs.spellings import with_plain_subscripts
 
 MAX_NODES = 2_000
 MAX_EDGES = 50_000
@@ -19,11 +19,6 @@ _Detail = TypeVar("_Detail")
 def require_few_edges(count: int) -> None:
     if count > MAX_EDGES:
         raise WorkLimit(f"a graph may have at most {MAX_EDGES:,} edges")
-
-
-def with_plain_subscripts(name: str) -> str:
-    """`X₁` is `X_1`."""
-    return re.sub("(?<=.)_?([₀-ₜᵢ-ᵥⱼ]+)", lambda run: "_" + unicodedata.normalize("NFKC", run[1]), name)
 
 
 class Draft:

@@ -41,7 +41,7 @@ def _parser(grammar: str) -> Lark:
 
 def parse_statements(grammar: str, text: str, complain: Callable[[str, set[str]], str]) -> list[Tree[Token]]:
     """`complain` words an error, from the rest of the line and the terminals that could have come."""
-    from lark import Token, UnexpectedCharacters, UnexpectedToken
+    from lark import UnexpectedCharacters, UnexpectedToken
 
     try:
         tree = _parser(grammar).parse(text)
@@ -52,7 +52,7 @@ def parse_statements(grammar: str, text: str, complain: Callable[[str, set[str]]
     except UnexpectedCharacters as error:
         offset, expected = error.pos_in_stream, error.allowed
     else:
-        return [each for each in tree.children if not isinstance(each, Token)]
+        return subtrees_of(tree)
     raise InvalidInput(complain(text[offset:].partition("\n")[0], expected), place_at(text, offset))
 
 
@@ -63,12 +63,8 @@ def found(rest: str) -> str:
 
 
 def tokens_of(tree: Tree[Token]) -> list[Token]:
-    from lark import Token
-
-    return [each for each in tree.children if isinstance(each, Token)]
+    return [each for each in tree.children if isinstance(each, str)]
 
 
 def subtrees_of(tree: Tree[Token]) -> list[Tree[Token]]:
-    from lark import Token
-
-    return [each for each in tree.children if not isinstance(each, Token)]
+    return [each for each in tree.children if not isinstance(each, str)]

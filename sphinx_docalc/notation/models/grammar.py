@@ -6,8 +6,8 @@ import re
 from typing import TYPE_CHECKING
 
 from sphinx_docalc.errors import InvalidInput, Place
-from sphinx_docalc.notation.graphs.arrows import NAME
 from sphinx_docalc.notation.graphs.parsing import found, parse_statements, place_at
+from sphinx_docalc.notation.graphs.spellings import NAME
 
 if TYPE_CHECKING:
     from lark import Token, Tree

@@ -30,8 +30,8 @@ from sphinx_docalc.models.expressions import (
     state_of,
 )
 from sphinx_docalc.models.model import Model
-from sphinx_docalc.notation.graphs.arrows import spelt_name
 from sphinx_docalc.notation.graphs.parsing import place_at, subtrees_of, tokens_of
+from sphinx_docalc.notation.graphs.spellings import spelt_name
 from sphinx_docalc.notation.models.grammar import operator_of, parse_model
 from sphinx_docalc.notation.names import Names
 

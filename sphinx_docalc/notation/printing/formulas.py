@@ -92,7 +92,7 @@ class FormulaPrinter:
         if _is_loose(numerator) or _is_open(numerator) or isinstance(numerator, f.Quotient) or " * " in above:
             above = self._style.brackets.format(above)
         below = self._bracketed(
-            divisor, bool(f.parts(divisor)) and not isinstance(divisor, f.Expectation | f.Named)
+            divisor, bool(divisor.parts) and not isinstance(divisor, f.Expectation | f.Named)
         )
         return (
             f"{above}/{below}"
@@ -167,7 +167,7 @@ class FormulaPrinter:
         while at < len(values):
             value = values[at]
             spelling = value.look.spelling
-            if isinstance(value, f.Symbol) and spelling and spelling.is_set:
+            if spelling and spelling.is_set and isinstance(value, f.Symbol):
                 members = [f.Symbol(member, value.mark) for member in spelling.variables]
                 if [*values[at : at + len(members)]] == members:
                     bold = self._style.bold.format
@@ -183,15 +183,15 @@ class FormulaPrinter:
             at += 1
 
     def value(self, value: f.Value) -> str:
-        if value in self._averaged:
+        if self._averaged and value in self._averaged:
             return self._averaged[value]
-        assigned = isinstance(value, f.Constant) or value.mark.startswith("=")
+        assigned = not isinstance(value, f.Symbol) or value.mark.startswith("=")
         if assigned or (value.look.spelling and value.look.spelling.subject == value.variable):
             return f"{self._style.name(value.variable)} = {self._magnitude(value)}"
         return self._magnitude(value)
 
     def _magnitude(self, value: f.Value) -> str:
-        if isinstance(value, f.Constant):
+        if not isinstance(value, f.Symbol):
             return self.level(value.level)
         spelling = value.look.spelling
         if spelling and not spelling.is_set and spelling.variables == (value.variable,):
@@ -224,7 +224,7 @@ class FormulaPrinter:
 
 def _in_whole_numbers(formula: f.Formula) -> f.Formula:
     """A number that the author didn't write is printed as a sign and a quotient."""
-    if not isinstance(formula, f.Number) or formula.look.digits:
+    if type(formula) is not f.Number or formula.look.digits:
         return formula
     if formula.value < 0:
         return f.Negation(f.Number(-formula.value))

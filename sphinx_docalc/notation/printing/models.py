@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from sphinx_docalc.models.definitions import Assignment, Categorical, Definition
 from sphinx_docalc.models.expressions import Choice, Comparison, Expression, Literal, Name, Operation, State
 from sphinx_docalc.models.model import Model
-from sphinx_docalc.notation.graphs.arrows import NAME, spelt_name
+from sphinx_docalc.notation.graphs.spellings import NAME, spelt_name
 from sphinx_docalc.notation.models.grammar import KEYWORDS
 from sphinx_docalc.notation.printing.printer import latex
 

@@ -12,6 +12,8 @@ _LONGEST_OPTION = 200
 
 
 class Cursor:
+    """`token` is the one at the position, and `text` is its text, which is empty at the end."""
+
     def __init__(self, tokens: Tokens, at: int = 0) -> None:
         last = tokens[-1] if tokens else Token(Kind.SIGN, "", 0, 0)
         # With an end marker, looking ahead needs no test.
@@ -19,31 +21,37 @@ class Cursor:
         self.at = at
 
     @property
-    def token(self) -> Token:
-        return self.tokens[self.at]
+    def at(self) -> int:
+        return self._at
 
-    @property
-    def text(self) -> str:
-        """Empty at the end."""
-        return self.tokens[self.at].text
+    @at.setter
+    def at(self, at: int) -> None:
+        self._at = at
+        self.token = self.tokens[at]
+        self.text = self.token.text
 
     def peek(self, offset: int = 1) -> Token:
-        return self.tokens[min(self.at + offset, len(self.tokens) - 1)]
+        at = self._at + offset
+        return self.tokens[at if at < len(self.tokens) else -1]
 
     def take(self) -> Token:
-        token = self.tokens[self.at]
-        self.at += bool(token.text)
-        return token
+        taken = self.token
+        if self.text:
+            self._at += 1
+            self.token = self.tokens[self._at]
+            self.text = self.token.text
+        return taken
 
     def skip(self, text: str) -> bool:
-        found = self.tokens[self.at].text == text
-        self.at += found
-        return found
+        return self.text == text and bool(self.take())
 
     def skip_word(self, words: Container[str]) -> bool:
-        found = self.text.lower() in words
-        self.at += found
-        return found
+        return self.text.lower() in words and bool(self.take())
+
+    def splice(self, tokens: Tokens, replacing: int = 0) -> None:
+        """These tokens come next."""
+        self.tokens[self._at : self._at + replacing] = tokens
+        self.at = self._at
 
     def expect(self, text: str, wanted: str = "") -> None:
         if not self.skip(text):
@@ -66,7 +74,7 @@ class Cursor:
         return InvalidInput(f"expected {wanted}, but {found}", token.place)
 
     def split_word(self, at: int) -> None:
-        self.tokens[self.at : self.at + 1] = self.token.split(at)
+        self.splice(self.token.split(at), replacing=1)
 
     def argument(self) -> list[Token]:
         """As TeX takes one: what a pair of braces holds, or else one character or command."""

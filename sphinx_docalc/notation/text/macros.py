@@ -52,7 +52,10 @@ def _table(macros: Macros) -> dict[str, Macro]:
     }
 
 
-def expand(tokens: Tokens, macros: Macros) -> list[Token]:
+def expand(tokens: Tokens, macros: Macros) -> Tokens:
+    texts = {token.text for token in tokens}
+    if texts.isdisjoint(_DEFINERS) and texts.isdisjoint(_table(macros)):
+        return tokens
     return _Expander(macros).expand(tokens)
 
 
@@ -79,7 +82,7 @@ class _Expander:
                     limits = f"{MAX_MACRO_DEPTH} deep or to {MAX_EXPANSION:,} tokens"
                     raise InvalidInput(f"{token.text} never ends: macros may expand {limits}", token.place)
                 # What follows may be an argument of the body's last macro, so the body is read again.
-                cursor.tokens[cursor.at : cursor.at] = body
+                cursor.splice(body)
             else:
                 result.append(token)
         return result

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
+from functools import cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -66,20 +67,30 @@ Tokens = Sequence[Token]
 
 _LOWERED, _RAISED = "₀-₉ₐ-ₜᵢ-ᵥⱼ", "⁰¹²³⁴-⁹⁻"
 _LETTER = rf"[^\W\d_Σ{_LOWERED}{_RAISED}]"
+_SPACE = r"(?:[^\S\n]|[\u200b\u2060\u2061\ufeff])"
 _AFTER_COMMANDS = rf"""
     | (?P<word>i\.e\.|e\.g\.|[Qq]\.[Ee]\.[Dd]\b|{_LETTER}(?:{_LETTER}|[0-9\u0300-\u036f])*(?:(?<=\wn)'t\b)?)
-    | (?P<space>(?:[^\S\n]|[\u200b\u2060\u2061\ufeff])+)
     | (?P<comment>\#(?=\s|\Z)[^\n]*|(?<![0-9])%[^\n]*)
     | (?P<number>[0-9]+(?:\.[0-9]+)?|(?<![\w)\].])\.[0-9]+)
     | (?P<script>[{_LOWERED}]+|[{_RAISED}]+)
     | (?P<price>(?<=\w\ )\$(?=[0-9])(?![^$\n]*[^\s$]\$(?![0-9])))
     | (?P<sign>_\|\|?_|\|\||=/=|<-{{1,3}}>|-{{1,3}}>|<-{{1,3}}(?![-0-9.])
         |[<>!:=]=|=>|//|-{{2,80}}(?=\s)|\#[0-9]|\.{{3,}}|[\s\S])"""
-_TOKEN = re.compile(r"\\(?P<command>[a-zA-Z]+|[^\n]|)" + _AFTER_COMMANDS, re.VERBOSE)
+_COMMAND_TOKEN = r"\\(?P<command>[a-zA-Z]+|[^\n]|)"
 # Text that was copied out of JSON or a program has every backslash twice.
-_DOUBLED_TOKEN = re.compile(r"\\\\?(?P<command>[a-zA-Z]+|\\\\|[^\n]|)" + _AFTER_COMMANDS, re.VERBOSE)
+_DOUBLED_COMMAND_TOKEN = r"\\\\?(?P<command>[a-zA-Z]+|\\\\|[^\n]|)"
 _DOUBLED_COMMAND = re.compile(r"(?<!\\)\\\\(?!assume|sum)[a-z]{3,}")
 _SINGLE_COMMAND = re.compile(r"(?<!\\)(?:\\\\)*\\[a-zA-Z]")
+
+
+_USUAL_GAPS = {"": Gap.NONE, " ": Gap.SPACE}
+
+
+@cache
+def _scanner(command: str) -> re.Pattern[str]:
+    """A match is the space before a token, and the token. The commonest are tried first."""
+    commonest = r"(?P<plain>[(){},])|(?P<letter>[a-zA-Z](?=[(){}, _]))"
+    return re.compile(rf"({_SPACE}*+)(?:{commonest}|{command}{_AFTER_COMMANDS}|\Z)", re.VERBOSE)
 
 
 def tokenise(text: str) -> list[Token]:
@@ -90,33 +101,35 @@ def tokenise(text: str) -> list[Token]:
     )
     tokens: list[Token] = []
     row = row_start = 0
-    gap = Gap.NONE
-    for match in (_DOUBLED_TOKEN if doubled else _TOKEN).finditer(text):
-        group, written = match.lastgroup, match[0]
-        if group == "space":
-            gap = Gap.WIDE if len(written) > 1 or written == "\t" else Gap.SPACE
+    for match in _scanner(_DOUBLED_COMMAND_TOKEN if doubled else _COMMAND_TOKEN).finditer(text):
+        group, space = match.lastgroup, match[1]
+        if group is None or group == "comment":
             continue
-        column = match.start() - row_start
-        if group == "word":
-            word = written if written.isascii() else unicodedata.normalize("NFKC", written)
-            tokens.append(Token(Kind.WORD, word, row, column, gap))
-        elif group == "sign" and written != "%":
+        if (gap := _USUAL_GAPS.get(space)) is None:
+            gap = Gap.WIDE if len(space) > 1 or space == "\t" else Gap.SPACE
+        column, written = match.end(1) - row_start, match[group]
+        if group == "plain" or (group == "sign" and written != "%"):
             tokens.append(Token(Kind.SIGN, written, row, column, gap))
             if written == "\n":
                 row, row_start = row + 1, match.end()
-        elif group != "comment":
-            tokens += _rarer(match, Token(Kind.SIGN, written, row, column, gap))
-        gap = Gap.NONE
+        elif group == "letter":
+            tokens.append(Token(Kind.WORD, written, row, column, gap))
+        elif group == "word":
+            word = written if written.isascii() else unicodedata.normalize("NFKC", written)
+            tokens.append(Token(Kind.WORD, word, row, column, gap))
+        elif group == "command":
+            # Markdown often leaves only one of the two backslashes at the end of a row.
+            command = "\\" + (written.replace("\\\\", "\\") or "\\")
+            tokens.append(Token(Kind.COMMAND, command, row, column, gap))
+        else:
+            tokens += _rarer(group, Token(Kind.SIGN, written, row, column, gap))
     return tokens
 
 
-def _rarer(match: re.Match[str], token: Token) -> Iterator[Token]:
-    if match.lastgroup == "command":
-        # Markdown often leaves only one of the two backslashes at the end of a row.
-        yield token.becomes(Kind.COMMAND, "\\" + (match["command"].replace("\\\\", "\\") or "\\"))
-    elif match.lastgroup == "price":
+def _rarer(group: str, token: Token) -> Iterator[Token]:
+    if group == "price":
         yield token.becomes(Kind.COMMAND, r"\$")
-    elif match.lastgroup == "script":
+    elif group == "script":
         yield replace(token, text="_" if re.match(f"[{_LOWERED}]", token.text) else "^")
         for each in tokenise("{" + unicodedata.normalize("NFKC", token.text) + "}"):
             yield replace(each, row=token.row, column=token.column)
@@ -156,7 +169,8 @@ def outside_brackets(tokens: Tokens, start: int = 0) -> Iterator[int]:
     for at in range(start, len(tokens)):
         if not depth:
             yield at
-        depth = max(0, depth + DEPTH_CHANGE.get(tokens[at].text, 0))
+        if (text := tokens[at].text) in DEPTH_CHANGE:
+            depth = max(0, depth + DEPTH_CHANGE[text])
 
 
 def text_at(tokens: Tokens, at: int) -> str:

@@ -54,8 +54,9 @@ class _Typesetter:
     def read(self, tokens: Tokens) -> None:
         cursor = Cursor(tokens)
         self._depth += 1
-        while (token := cursor.take()).text:
-            if token.kind <= Kind.NUMBER or token.text in _PLAIN:
+        while cursor.text:
+            token = cursor.take()
+            if token.text in _PLAIN or token.kind <= Kind.NUMBER:
                 self._show(token)
                 continue
             try:
@@ -71,10 +72,12 @@ class _Typesetter:
         self.seen.append(token)
 
     def _sign(self, token: Token, text: str) -> None:
-        self._show(Token(Kind.SIGN, text, token.row, token.column))
+        self.seen.append(Token(Kind.SIGN, text, token.row, token.column, self._gap, self._upright))
+        self._gap = Gap.NONE
 
     def _space(self, gap: Gap) -> None:
-        self._gap = max(self._gap, gap)
+        if gap > self._gap:
+            self._gap = gap
 
     def _last(self) -> str:
         return self.seen[-1].text if self.seen else ""

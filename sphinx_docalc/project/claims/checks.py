@@ -17,7 +17,6 @@ from sphinx_docalc.graphs.paths import (
     paths_between,
 )
 from sphinx_docalc.kernel.criteria import NoDirectedPath, criterion_clauses
-from sphinx_docalc.kernel.meaning import roles
 from sphinx_docalc.kernel.moves import CriterionUse
 from sphinx_docalc.kernel.rules import names
 from sphinx_docalc.notation.claims.syntax import (
@@ -63,7 +62,7 @@ def check_claim(graph: Graph, claim: GraphClaim) -> Verdict:
 
 def check_criterion(graph: Graph, use: CriterionUse) -> Verdict:
     """Whether the set of a back-door or front-door step meets its criterion."""
-    outcome, actions, conditions = map(names, roles(use.term))
+    outcome, actions, conditions = map(names, use.term.roles)
     criterion = SetCriterion(use.criterion.value)
     others = Cut(over=tuple(node for node in actions if node not in use.treatment))
     claim = Meets(criterion, use.treatment, outcome, use.through + conditions, cut=others)

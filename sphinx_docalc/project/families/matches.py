@@ -11,7 +11,6 @@ from msgspec import Struct
 
 from sphinx_docalc.graphs.graph import Graph, Nodes
 from sphinx_docalc.kernel.formula import Formula, terms, variables
-from sphinx_docalc.kernel.meaning import roles
 from sphinx_docalc.kernel.rules import names
 from sphinx_docalc.notation.claims.syntax import Ancestry, Condition, Family, Independence, Instrument, Meets
 from sphinx_docalc.project.claims.checks import check_claim
@@ -83,7 +82,7 @@ def matches(
 
 def _terms(*formulas: Formula) -> list[_Term]:
     each = (term for formula in formulas for term in terms(formula))
-    return [*dict.fromkeys(tuple(frozenset(names(role)) for role in roles(term)) for term in each)]
+    return [*dict.fromkeys(tuple(frozenset(names(role)) for role in term.roles) for term in each)]
 
 
 class _Guesser:
