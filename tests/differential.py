@@ -94,7 +94,8 @@ class _Round:
         return RandomModel(graph, self.rng.random(), wide=self.rng.sample(graph.nodes, 1))
 
     def play(self):
-        kinds = {self.true_step: 14, self.doubtful_step: 5, self.claim: 40, self.lemma: 1, self.assumption: 1}
+        kinds = {self.true_step: 14, self.doubtful_step: 5, self.claim: 30, self.lemma: 1, self.assumption: 1}
+        kinds |= {self.claim_in_reason: 6, self.relation_in_reason: 3}
         for make, times in kinds.items():
             for _ in range(times):
                 make()
@@ -109,7 +110,7 @@ class _Round:
         """`agrees` asks the oracle. `is_true` says that the statement is true by construction."""
         tally = self.tally
         tally.statuses[kind, str(status)] += 1
-        tally.true_steps += bool(is_true) and kind != "claim" and status != "invalid"
+        tally.true_steps += bool(is_true) and kind not in ("claim", "reason") and status != "invalid"
         about = [
             each for each in self.blocks if each.name and each.name in f"{block.graph} {block.body}".split()
         ]
@@ -162,6 +163,32 @@ class _Round:
         claim = random_condition(self.rng, self.graph.nodes)
         holds = definitions.holds(self.graph, claim)
         self.add("claim", _claim_text(claim), lambda: holds, holds, Kind.CLAIM)
+
+    def _with_reason(self, stated, denied):
+        """A step that holds, so that its verdict is that of what its reason states."""
+        rng, term = self.rng, random_term(self.rng, self.graph)
+        if denied:
+            stated = rng.choice(["it is not true that {}", "{} does not hold", "{} is false"]).format(stated)
+        layout = rng.choice(["   since {}", "   [because {}]", "   by algebra: {}", "\n    since {}"])
+        return self.written(term, term) + layout.format(stated)
+
+    def claim_in_reason(self):
+        claim = random_condition(self.rng, self.graph.nodes)
+        holds = definitions.holds(self.graph, claim)
+        text = self._with_reason(_claim_text(replace(claim, denied=False)), claim.denied)
+        self.add("reason", text, lambda: holds, holds)
+
+    def relation_in_reason(self):
+        rng, left = self.rng, random_term(self.rng, self.graph)
+        is_slip, sign = rng.random() < 0.5, rng.choice(["=", "=", "!="])
+        right, _ = random_moves(rng, self.graph, left, rng.randint(1, 2), slip=is_slip)
+        denied = sign == "=" and rng.random() < 0.4
+        text = self._with_reason(f"{plain(left)} {sign} {plain(right)}", denied)
+        if sign == "=" and not denied:
+            self.add("reason", text, lambda: self.model.agrees(left, right, samples=8), not is_slip or None)
+        else:
+            # One random model can't show that no other tells the sides apart, so only true moves are known.
+            self.add("reason", text, lambda: is_slip, None)
 
     def _subgraph(self):
         edges = [edge for edge in self.graph.directed if self.rng.random() < 0.6]

@@ -103,6 +103,13 @@ class Evaluator:
                         f"the values of {value.variable} are words, so it can't be set to a number"
                     )
                 forced[value.variable] = (*forced.get(value.variable, ()), state_of(value.level))
+        events = (event for formula in formulas for term in terms(formula) for event in term.outcomes)
+        for value in (event.value for event in events if isinstance(event, Counterfactual)):
+            if isinstance(value, Symbol) and value.variable in forced:
+                raise InvalidInput(
+                    f"{value.variable} is set to a value that it never takes by itself, "
+                    "so its own counterfactual can't stand in the same step"
+                )
         try:
             return cls(model.tables_under(forced) if forced else tables, evaluation_budget())
         except InvalidInput as error:

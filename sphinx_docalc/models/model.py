@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
@@ -45,6 +45,17 @@ class Model:
         labels = {name: label for name, label in self.context.labels.items() if name in self.by_name}
         placed = self.by_name.keys() == self.context.positions.keys()
         return replace(graph, labels=labels, positions=self.context.positions if placed else {})
+
+    def graph_without_constants(self, but: Container[str] = ()) -> Graph:
+        """A name for a number, such as `p := 0.3`, ties nothing together, so it loses its arrows."""
+        constants = {
+            name
+            for name, table in self.tables.items()
+            if len(table.states) == 1 and not table.parents and not table.continuous and name not in but
+        }
+        return replace(
+            self.graph, directed=tuple(edge for edge in self.graph.directed if edge[0] not in constants)
+        )
 
     @cached_property
     def tables(self) -> Tables:

@@ -164,7 +164,9 @@ class GraphReader:
         cuts += self.subscripted_cut()
         second = cursor.token.place
         right = self.filled(self._side(), second)
-        given = self._side() if cursor.skip_word(("|", "given")) else ()
+        is_spelt_out = cursor.text in ("conditional", "conditioned") and cursor.peek().text == "on"
+        cursor.at += is_spelt_out
+        given = self._side() if cursor.skip_word(("on",) if is_spelt_out else ("|", "given")) else ()
         if cursor.text == "=":
             advice = "leave out the values, as in Y _||_ X | Z"
             raise InvalidInput(f"a separation is about variables; {advice}", cursor.token.place)

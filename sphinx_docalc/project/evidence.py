@@ -7,7 +7,8 @@ from sphinx_docalc.kernel.hedge import Hedge
 from sphinx_docalc.kernel.moves import Move, RuleUse
 from sphinx_docalc.models.counterexample import Counterexample
 from sphinx_docalc.models.witness import Witnesses
-from sphinx_docalc.notation.derivations.syntax import Citation
+from sphinx_docalc.notation.claims.syntax import GraphClaim
+from sphinx_docalc.notation.derivations.syntax import Citation, StatedRelation, StatedSeparation
 from sphinx_docalc.project.verdicts import Evidence
 
 
@@ -63,6 +64,16 @@ class NothingAssumed(Evidence, frozen=True):
     """An assumption is cited, but the block has no `assume` line."""
 
 
+class NeedsAssumption(Evidence, frozen=True):
+    """The step would follow from its block's assumptions, which it doesn't cite."""
+
+
+class OnlyEvaluated(Evidence, frozen=True):
+    """The step puts in a model's numbers, so what it cites was not held against it."""
+
+    citation: Citation
+
+
 class WrongCondition(Evidence, frozen=True):
     """The reason states a true separation that isn't the condition of any rule in `uses`."""
 
@@ -71,9 +82,9 @@ class WrongCondition(Evidence, frozen=True):
 
 
 class ReasonFails(Evidence, frozen=True):
-    """An equation or separation in the reason isn't verified. The evidence after this says why."""
+    """Something that the reason states isn't verified. The evidence after this says why."""
 
-    stated: Equation | Separation
+    stated: StatedRelation | StatedSeparation | GraphClaim
 
 
 class Differs(Evidence, frozen=True):

@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 
+from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.kernel.moves import (
     Criterion,
     LemmaUse,
     Move,
 )
-from sphinx_docalc.notation.derivations.syntax import Citation
-from sphinx_docalc.report.document import Mention, Phrase
-from sphinx_docalc.report.phrases import Part, listed, phrase
+from sphinx_docalc.notation.claims.syntax import GraphClaim, Independence
+from sphinx_docalc.notation.derivations.syntax import Citation, StatedRelation, StatedSeparation
+from sphinx_docalc.report.claim_phrases import claim_phrase
+from sphinx_docalc.report.document import Math, Mention, Phrase
+from sphinx_docalc.report.phrases import Part, listed, math, phrase
 
 
 def citation_phrase(citation: Citation) -> Phrase:
@@ -21,6 +24,18 @@ def reason_for(moves: Sequence[Move]) -> Phrase:
     """The reason that cites just these moves."""
     substitutes = any(isinstance(move, LemmaUse) and move.name is None for move in moves)
     return listed([*_cited(Citation.of(moves)), *(["substitution"] if substitutes else [])])
+
+
+def stated_phrase(stated: StatedRelation | StatedSeparation | GraphClaim, graph: Graph | None) -> Phrase:
+    match stated:
+        case StatedRelation(sides, relation):
+            left, sign, right = math(sides.left, graph), math(relation), math(sides.right, graph)
+            return (
+                Math(f"{left.plain} {sign.plain} {right.plain}", f"{left.latex} {sign.latex} {right.latex}"),
+            )
+        case StatedSeparation(separation, denied):
+            return claim_phrase(Independence.of(separation, denied), graph)
+    return claim_phrase(stated, graph)
 
 
 def _cited(citation: Citation) -> list[Part]:

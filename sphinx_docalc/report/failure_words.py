@@ -1,20 +1,21 @@
 """Words for a step that isn't verified."""
 
-from sphinx_docalc.kernel.formula import Equation
 from sphinx_docalc.project.evidence import (
     FallsShort,
     LemmaFailsHere,
+    NeedsAssumption,
     NeedsNoRule,
     NothingAssumed,
+    OnlyEvaluated,
     ReasonFails,
     RestsOnFailure,
     Undecided,
 )
 from sphinx_docalc.project.verdicts import PastLimit, Problem, Status
-from sphinx_docalc.report.citations import citation_phrase
-from sphinx_docalc.report.document import Explanation, Mention
-from sphinx_docalc.report.explain import explain_evidence
-from sphinx_docalc.report.phrases import math, say
+from sphinx_docalc.report.citations import citation_phrase, stated_phrase
+from sphinx_docalc.report.document import Explanation, Mention, Phrase
+from sphinx_docalc.report.explain import explain_evidence, summarise_evidence
+from sphinx_docalc.report.phrases import phrase, say
 from sphinx_docalc.report.rule_words import RULES
 
 
@@ -62,9 +63,23 @@ def _nothing_assumed(evidence: NothingAssumed, status: Status) -> Explanation:
 
 @explain_evidence.register
 def _reason_fails(evidence: ReasonFails, status: Status) -> Explanation:
-    kind = "equation" if isinstance(evidence.stated, Equation) else "statement about"
     outcome = "is false" if status is Status.FALSE else "isn't verified"
-    return (say(f"The reason's {kind} ", math(evidence.stated), f" {outcome}."),)
+    return (say("The reason states that ", stated_phrase(evidence.stated, None), f", which {outcome}."),)
+
+
+@explain_evidence.register
+def _needs_assumption(evidence: NeedsAssumption, status: Status) -> Explanation:
+    return (say("This follows from what the block assumes, but a step must say so: add “by assumption”."),)
+
+
+@summarise_evidence.register
+def _summarise_only_evaluated(evidence: OnlyEvaluated) -> Phrase:
+    return phrase("the appeal to ", citation_phrase(evidence.citation), " is not checked")
+
+
+@explain_evidence.register
+def _only_evaluated(evidence: OnlyEvaluated, status: Status) -> Explanation:
+    return (say("This step rests on the model's own numbers, so ", _summarise_only_evaluated(evidence), "."),)
 
 
 @explain_evidence.register

@@ -98,6 +98,12 @@ MISTAKES = [
     ("digraph { A <-> B }", (0, 12), "dir=both"),
     ('digraph { "" -> B }', (0, 10), "needs a name"),
     ('digraph { "a b" -> a_b }', (0, 19), "both be called a_b"),
+    ("dag { U -> X; latent U }", (0, 14), "as in U [latent]"),
+    ("digraph { U -> X; Unobserved U }", (0, 18), "as in U [latent]"),
+    ("dag { U -> X, Y }", (0, 12), "U -> {X Y}"),
+    ("dag { X, Z -> Y }", (0, 7), "two ways"),
+    ("dag { age-group -> Y }", (0, 9), "needs quotes"),
+    ("dag { X -> Y [dir=both] }", (0, 14), "<->"),
 ]
 
 
@@ -113,6 +119,13 @@ def test_mistake_is_located_and_explained(text, place, words, capfd):
     assert (caught.value.place.row, caught.value.place.column) == place
     assert words in caught.value.message
     assert capfd.readouterr().err == ""
+
+
+@pytest.mark.parametrize("kind", ["dag", "digraph"])
+@pytest.mark.parametrize("mark", ["latent", "Latent=true", "unobserved=1", "hidden=yes", "observed=no"])
+def test_each_way_to_mark_a_latent_is_kept(kind, mark):
+    graph = read_graph(f"{kind} {{ U [{mark}]; V [latent=false]; U -> X; V -> X }}")
+    assert graph.latent == {"U"}
 
 
 def test_dagitty_export_keeps_marks_and_positions():

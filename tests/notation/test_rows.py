@@ -195,7 +195,7 @@ def test_a_separation_that_names_its_graph_is_stated(text):
     ],
 )
 def test_an_equation_in_a_reason_is_stated(text):
-    assert [plain(each) for each in reason(text).equations] == ["P(z | x) = P(z)"]
+    assert [plain(each.sides) for each in reason(text).relations] == ["P(z | x) = P(z)"]
 
 
 @pytest.mark.parametrize(

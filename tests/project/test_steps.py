@@ -7,8 +7,16 @@ from tests.blocks import assert_as_marked, block, on_graph, results
 CONFOUNDED = "Z -> X -> Y; Z -> Y"
 
 
-def test_what_a_step_may_rest_on():
-    assert_as_marked(Path(__file__).with_name("steps.md").read_text("utf-8"))
+@pytest.mark.parametrize("page", ["steps.md", "reasons.md"])
+def test_each_step_of_a_page_is_as_marked(page):
+    assert_as_marked(Path(__file__).with_name(page).read_text("utf-8"))
+
+
+def test_a_citation_that_numbers_outrun_is_said_to_be_unchecked():
+    model = block("model", "X ~ Bernoulli(0.5); Y := X", "copy")
+    (result,) = results(model + block("derivation", "P(Y = 1 | do(X = 1)) = 1 by rule 3", model="copy"))
+    assert result.verified
+    assert result.message.endswith("the appeal to rule 3 is not checked")
 
 
 @pytest.mark.parametrize(
@@ -24,6 +32,7 @@ def test_what_a_step_may_rest_on():
         (CONFOUNDED, "P(z | do(x)) = P(z) by rule 2", ["“by rule 3” would justify it"]),
         ("Z -> W; Z <-> Y", "P(y | do(z), w) = P(y | w) by rule 3", ["The arrows into Z stay"]),
         ("X -> Z -> Y", "P(y | do(x)) = sum_z P(y | x, z) P(z)", ["back-door criterion", "descendant"]),
+        (CONFOUNDED, "assume P(y | x) = P(y)\nP(y | x) = P(y) by hypothesis", ["add “by assumption”"]),
         ("X -> C <- Y; C -> D", "P(y | x, d) = P(y | d) by rule 1", ["collider", "D"]),
     ],
 )

@@ -23,9 +23,10 @@ from sphinx_docalc.notation.derivations.syntax import Citation, Reason, Relation
 from sphinx_docalc.project.families.evidence import InEveryGraph
 from sphinx_docalc.project.outcomes import CheckedChain, CheckedClaim, CheckedStep
 from sphinx_docalc.project.verdicts import Verdict
+from sphinx_docalc.report.citations import stated_phrase
 from sphinx_docalc.report.claim_words import claim_phrase
 from sphinx_docalc.report.document import Math
-from sphinx_docalc.report.phrases import Part, capitalised, listed, math, names, phrase, say
+from sphinx_docalc.report.phrases import capitalised, listed, names, phrase, say
 from sphinx_docalc.report.verdicts import MEANINGS, citation_phrase, explain, summary
 
 # In characters of plain notation. A longer first formula gets a row to itself.
@@ -129,10 +130,10 @@ class Lines(Struct, frozen=True):
         """What the author wrote, where that isn't what justifies the step."""
         if isinstance(reason, Unreadable):
             return (Verbatim(reason.text),)
-        stated: list[Part] = [
-            phrase("not " * each.denied, math(each.separation, self.graph)) for each in reason.separations
-        ]
-        stated += (math(each, self.graph) for each in reason.equations)
+        stated = [stated_phrase(each, self.graph) for each in reason.separations]
+        stated += (
+            stated_phrase(each, self.graph) for each in reason.relations if each.relation is Relation.EQUAL
+        )
         cited = phrase("by ", citation_phrase(reason.citation)) if reason.citation != Citation() else ()
         return phrase(cited, ", " * bool(cited), "since ", listed(stated)) if stated else cited
 

@@ -40,7 +40,7 @@ def ending_notes(outcome: Outcome, derivation: CheckedDerivation) -> Iterator[No
     """Whether the result is identified. It isn't said of a derivation with a failed step."""
     if (ending := derivation.ending) is None or outcome.setting is None:
         return
-    last = next(each.chain for each in reversed(derivation.chains) if each.steps)
+    last = derivation.chains[-1].chain
     # In a model a formula may end as a number that no data would give.
     of_an_effect = (
         isinstance(outcome.setting, Graph | Family)

@@ -1,8 +1,8 @@
 """What the words of a reason cite."""
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
+from functools import lru_cache, partial
 
 from msgspec import Struct
 
@@ -30,7 +30,7 @@ _NUMBERS = {
 }
 _RULES = _words(
     rf"rules?[ _~-]?(?:# ?|no\. ?|number )?(?:\({_NUMERAL}\)|{_NUMERAL})"
-    rf"(?:(?:{_AND}| ?- ?| to | )(?:\d|two|three|ii+)\b(?!\.\d| times))*"
+    rf"(?:(?:{_AND}| ?- ?| to | )(?:\(\d\)|(?:\d|two|three|ii+)\b)(?!\.\d| times))*"
     rf"|{_ORDINAL}(?:{_AND}(?:the )?{_ORDINAL})* (?:do[- ]calculus )?rules?"
     r"|(?P<short>(?-i:R)[_.]?\d)"
 )
@@ -60,9 +60,21 @@ _CRITERIA = {
 }
 # "Z blocks the back door" and "this is the back-door formula" cite no criterion.
 _MENTION = _words(
-    r"(?:block\w*|clos\w+|open|no|is|gives?|gets?|obtains?|yields?|called|derive|prove)"
+    r"(?:block\w*|clos\w+|open|no|is|gives?|gets?|obtains?|yields?|called|derive|prove"
+    r"|(?:proof|derivation) of)"
     r"(?: just| exactly| us)?(?: the| an?| all| every| any| pearl's)? (?:back|front)[- ]?door"
+    r"|back[- ]?doors? (?:is|are|sets?|stays?|remains?)"
+    r"|conditioning on (?:\S+ ){1,4}?(?:blocks|closes|opens|(?:d-)?separates)"
 )
+# "Not rule 2", "no do-calculus is needed" and "rule 2 fails" cite nothing.
+_TOOL = rf"(?:rules? ?{_NUMERAL}(?:{_AND}\d)*|do[- ]?calculus|(?:back|front)[- ]?door(?: criterion)?)"
+_REJECTED = _words(
+    rf"(?:no|not|nor|without|unlike|rather than|instead of|no need for)(?: by| using)?(?: the)? {_TOOL}"
+    rf"|{_TOOL} (?:fails?|(?:is|are|do|does|can|would)(?: ?not|n't)|can't)"
+)
+# Beside a numbered rule, these words only describe it.
+_GLOSS = re.compile(r"(?i)[(\[](?!and\b)[^()\[\]]*[)\]]|\bthe (?:conditional )?independence")
+_HEADING = re.compile(r"(?:step|line) \w{1,3}|(?:by )?(?:the )?do[- ]?calculus", re.IGNORECASE)
 _ASSUMPTION = _words(r"assum(?:ptions?|ed)")
 _SUBSTITUTION = _words(
     r"substitut\w+|plug\w*|combin\w+|above|earlier|previous|eq(?:uation|n)?s?|\(\d[\d.]*\)"
@@ -98,9 +110,12 @@ def read_citation(words: str, context: Context) -> Cited:
         return Cited(Citation(lemmas=(name,)), False, False)
 
     lemmas = tuple(dict.fromkeys(text.lemmas(context)))
+    text.hide(_REJECTED)
     text.hide(_MENTION)
     graph, probability = text.take(_GRAPH), text.take(_PROBABILITY)
-    rules = {*text.rules(context), *(r for p, named in _RULES_BY_NAME.items() if text.take(p) for r in named)}
+    if rules := {*text.rules(context)}:
+        text.pass_over(_GLOSS, _RULES_BY_NAME)
+    rules.update(rule for pattern, named in _RULES_BY_NAME.items() if text.take(pattern) for rule in named)
     criteria = frozenset(criterion for criterion, pattern in _CRITERIA.items() if text.take(pattern))
     # "Rule 2 of the do-calculus" cites rule 2 alone.
     graph |= text.take(_CALCULUS) and not rules and not criteria
@@ -110,6 +125,15 @@ def read_citation(words: str, context: Context) -> Cited:
     graph |= assumption and says_more and not (rules or criteria or lemmas or probability)
     citation = Citation(frozenset(rules), criteria, lemmas, probability, graph, assumption)
     return Cited(citation, substitutes, says_more)
+
+
+def _without(pattern: re.Pattern[str], found: re.Match[str]) -> str:
+    return pattern.sub("·", found[0])
+
+
+def is_heading(words: str) -> bool:
+    """Whether these words before a colon only announce the citation."""
+    return bool(_HEADING.fullmatch(words))
 
 
 class _Words:
@@ -125,6 +149,10 @@ class _Words:
     def hide(self, pattern: re.Pattern[str]) -> None:
         """It stays among the author's words, but cites nothing."""
         self.rest = pattern.sub("words", self.rest)
+
+    def pass_over(self, within: re.Pattern[str], patterns: Iterable[re.Pattern[str]]) -> None:
+        for pattern in patterns:
+            self.rest = within.sub(partial(_without, pattern), self.rest)
 
     def lemmas(self, context: Context) -> Iterator[str]:
         while found := _LEMMAS.search(self.rest):
@@ -161,9 +189,10 @@ class _Words:
             names = [word for word in re.findall(r"\w+", found[1]) if word != "and"]
             return "" if all(map(context.names.find, names)) else found[0]
 
-        return has_words(_VARIABLES.sub(without_variables, self.rest) if "·" in self.rest else self.rest)
+        return says_something(_VARIABLES.sub(without_variables, self.rest) if "·" in self.rest else self.rest)
 
 
-def has_words(text: str) -> bool:
-    """Whether it says anything, beyond small words and numbers."""
-    return any(word.lower() not in FILLERS for word in re.findall(r"(?<![\w])[^\W\d_]\w*(?!\.\d)", text))
+def says_something(text: str) -> bool:
+    """Whether it has anything beyond small words and bare numbers."""
+    words = re.findall(r"(?<![\w])[^\W\d_]\w*(?!\.\d)|[=≈]|(?<!-)>|<(?!-)", text)
+    return any(word.lower() not in FILLERS for word in words)

@@ -7,12 +7,20 @@ from msgspec.structs import replace
 
 from sphinx_docalc.errors import InvalidInput, Place
 from sphinx_docalc.graphs.graph import Graph
-from sphinx_docalc.kernel.formula import Equation, Formula, Named, Negation, Number
+from sphinx_docalc.kernel.formula import Equation, Formula, Named, Negation, Number, terms
 from sphinx_docalc.kernel.looks import Look
 from sphinx_docalc.notation.derivations.outline import Outline, Side, outlines
 from sphinx_docalc.notation.derivations.quantities import is_new_name
 from sphinx_docalc.notation.derivations.reasons import read_reason
-from sphinx_docalc.notation.derivations.syntax import Chain, Derivation, Reason, Relation, Step, Unreadable
+from sphinx_docalc.notation.derivations.syntax import (
+    Chain,
+    Citation,
+    Derivation,
+    Reason,
+    Relation,
+    Step,
+    Unreadable,
+)
 from sphinx_docalc.notation.formulas.context import Context, no_lemma
 from sphinx_docalc.notation.formulas.reading import formula_of
 from sphinx_docalc.notation.formulas.scopes import Scope
@@ -37,7 +45,7 @@ def read_derivation(
 
 
 def read_chains(rows: Sequence[Tokens], context: Context) -> Derivation:
-    chains, assumptions = [], list[Equation]()
+    chains, assumptions = [], dict[Equation, Place]()
     for outline in outlines(rows, context):
         chain = _chain(outline, context)
         if not outline.assumed:
@@ -45,8 +53,8 @@ def read_chains(rows: Sequence[Tokens], context: Context) -> Derivation:
         elif isinstance(found := _assumed(chain), Unreadable):
             chains.append(_unreadable_chain(found))
         else:
-            assumptions += found
-    return Derivation(tuple(chains), tuple(assumptions))
+            assumptions |= found
+    return Derivation(tuple(chains), assumptions)
 
 
 def unreadable(error: InvalidInput, tokens: Tokens) -> Unreadable:
@@ -68,6 +76,9 @@ def _chain(outline: Outline, context: Context) -> Chain:
     ):
         name, definition, rest = spelled(first.tokens), rest[0], rest[1:]
         start = _formula(definition, context, scope)
+        if (known := context.namesake(name)) and not isinstance(start, Unreadable) and not terms(start):
+            advice = f"to state its value, write {known} as it was defined, or write out its formula"
+            start = Unreadable(f"{name} would be a new name, and claim nothing; {advice}", first.place, name)
         context.define(first.tokens, None if isinstance(start, Unreadable) else Named(name, start))
         start = _fault_of_definition(name, definition, rest, context) or start
     else:
@@ -91,7 +102,7 @@ def _fault_of_definition(
         reason = _reason([remark], context)
         if isinstance(reason, Unreadable):
             return reason
-        cited, states = reason.citation, reason.separations or reason.equations
+        cited, states = reason.citation, reason.states
         # Words before the name introduce the whole chain.
         introduces = rest and remark and remark[0].place < definition.place
         if (states and not rest) or ((cited.rules or cited.criteria or cited.lemmas) and not introduces):
@@ -131,16 +142,18 @@ def _step(side: Side, context: Context, scope: Scope) -> Step:
     return Step(relation, right, _reason(side.remarks, context), side.place)
 
 
-def _assumed(chain: Chain) -> list[Equation] | Unreadable:
+def _assumed(chain: Chain) -> dict[Equation, Place] | Unreadable:
     sides = [chain.start]
     for step in chain.steps:
         if step.relation is not Relation.EQUAL:
             return Unreadable("only an equation can be assumed", step.place)
         if isinstance(step.reason, Unreadable):
             return step.reason
-        if step.reason.separations or step.reason.equations:
+        if step.reason.states or (step is not chain.steps[0] and step.reason.citation != Citation()):
             return Unreadable("give each assumption a line of its own, with no reason", step.place)
         sides.append(step.right)
     formulas = [side for side in sides if not isinstance(side, Unreadable)]
     fault = next((side for side in sides if isinstance(side, Unreadable)), None)
-    return fault or [Equation(*pair) for pair in pairwise(formulas)]
+    return fault or {
+        Equation(*pair): step.place for pair, step in zip(pairwise(formulas), chain.steps, strict=True)
+    }

@@ -1,15 +1,18 @@
 """A step's reason: what it cites, what it states, and what is only the author's comment."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import pairwise
 
 from msgspec.structs import replace
 
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.graphs.graph import Cut
-from sphinx_docalc.notation.derivations.citations import has_words, read_citation
+from sphinx_docalc.notation.derivations.citations import is_heading, read_citation, says_something
+from sphinx_docalc.notation.derivations.denials import denies_step
 from sphinx_docalc.notation.derivations.numbering import without_label
-from sphinx_docalc.notation.derivations.stated_equations import stated_equations
+from sphinx_docalc.notation.derivations.stated_claims import stated_claims
+from sphinx_docalc.notation.derivations.stated_relations import stated_relations
 from sphinx_docalc.notation.derivations.stated_separations import Stated, stated_separations
 from sphinx_docalc.notation.derivations.syntax import Citation, Reason
 from sphinx_docalc.notation.formulas.context import Context
@@ -39,9 +42,11 @@ def read_reason(remarks: Sequence[Tokens], context: Context) -> Reason:
             any(each.assumption for each in cited),
         ),
         sum((reason.separations for reason in reasons), ()),
-        sum((reason.equations for reason in reasons), ()),
+        sum((reason.relations for reason in reasons), ()),
+        sum((reason.claims for reason in reasons), ()),
         any(reason.substitutes for reason in reasons),
         "; ".join(reason.comment for reason in reasons if reason.comment),
+        any(reason.denies for reason in reasons),
     )
 
 
@@ -64,35 +69,43 @@ def _read(tokens: Tokens, context: Context) -> Reason:
         if token.kind is Kind.FAULT:
             raise InvalidInput(token.text, token.place)
     separations = stated_separations(tokens, context)
-    equations = list(stated_equations(tokens, context))
+    relations = list(stated_relations(tokens, context))
     checked = {at for each in separations for at in (*each.span, *each.graph)}
-    checked.update(at for span, _ in equations for at in span)
+    checked.update(at for span, _ in relations for at in span)
 
     def unchecked(span: range) -> str:
         return _in_words([tokens[at] for at in span if at not in checked])
 
-    end = _end_of_citation(tokens)
+    end = _end_of_citation(tokens, context)
     try:
         cited = read_citation(unchecked(range(end)), context)
     except InvalidInput as error:
         raise InvalidInput(error.message, tokens[0].place) from None
     comment = ""
-    if cited.says_more or has_words(unchecked(range(end, len(tokens)))):
+    if cited.says_more or says_something(unchecked(range(end, len(tokens)))):
         shown = _with_plain_separations(tokens, separations)
         comment = _in_words(shown if cited.says_more else shown[end:])
     return Reason(
         cited.citation,
         tuple(each.separation for each in separations),
-        tuple(equation for _, equation in equations),
+        tuple(stated for _, stated in relations),
+        tuple(stated_claims(tokens, context)),
         cited.substitutes,
         comment.strip(": "),
+        denies_step(_in_words(tokens)),
     )
 
 
-def _end_of_citation(tokens: Tokens) -> int:
-    """ "Because of rule 2" cites it, and "because rule 2 fails" doesn't."""
-    ends = (at for at, token in enumerate(tokens) if token.text.lower() in _END_OF_CITATION)
-    return next((at for at in ends if text_at(tokens, at + 1) != "of"), len(tokens))
+def _end_of_citation(tokens: Tokens, context: Context) -> int:
+    """ "Because of rule 2" cites it, and "because rule 2 fails" doesn't. "Step 1: rule 2" does."""
+    marks = (at for at, token in enumerate(tokens) if token.text.lower() in _END_OF_CITATION)
+    first, *later = [*(at for at in marks if text_at(tokens, at + 1) != "of"), len(tokens)]
+    if text_at(tokens, first) == ":" and is_heading(_in_words(tokens[:first])):
+        clause = _in_words(tokens[first + 1 : later[0]]).partition(",")[0]
+        with suppress(InvalidInput):
+            if not read_citation(clause, context).says_more:
+                return later[0]
+    return first
 
 
 def _with_plain_separations(tokens: Tokens, found: Sequence[Stated]) -> list[Token]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from sphinx_docalc.errors import InvalidInput
+from sphinx_docalc.notation.derivations.denials import with_denial
 from sphinx_docalc.notation.derivations.prose import Prose
 from sphinx_docalc.notation.derivations.syntax import StatedSeparation
 from sphinx_docalc.notation.formulas.context import Context
@@ -13,8 +14,6 @@ from sphinx_docalc.notation.separations import GraphReader
 from sphinx_docalc.notation.text.cursor import Cursor
 from sphinx_docalc.notation.text.signs import OVER, SEPARATIONS, UNDER
 from sphinx_docalc.notation.text.tokens import Kind, Tokens
-
-_DENIALS = ("does not hold", "doesn't hold", "fails", "is false", "is not true")
 
 
 class Stated(NamedTuple):
@@ -38,11 +37,13 @@ def stated_separations(tokens: Tokens, context: Context) -> list[Stated]:
 def _read(prose: Prose, signs: list[int], graphs: list[int]) -> Iterator[Stated]:
     cursor, found = Cursor(prose.tokens), []
     reader = GraphReader(cursor, prose.context.names, among_words=True)
+    for at in graphs:
+        _require_cut_in_signs(prose, at)
     for sign in signs:
         cursor.at = start = _start(prose, sign)
         stated, has_graph = reader.separation()
         _require_whole(prose, start, cursor)
-        span, denied = _with_denial(prose, range(start, cursor.at))
+        span, denied = with_denial(prose, range(start, cursor.at))
         found.append((replace(stated, denied=stated.denied != denied), span, has_graph))
     # As in "Y _||_ X holds in G[over X]", or "in G[over X], Y _||_ X".
     loose = [at for at in graphs if not any(at in span for _, span, _ in found)]
@@ -77,8 +78,7 @@ def _require_known_graph(prose: Prose, sign: int) -> None:
             ahead = [prose.text(each) for each in range(at + 1, at + 5)]
             is_cut = ahead[1] in ("[", "(") and ahead[2] in ("over", "under")
             if is_cut or any(bar in text for text in ahead for bar in (OVER, UNDER)):
-                advice = r"write it as G[over X; under Z] or G_{\overline X \underline Z}"
-                raise InvalidInput(f"this graph can't be read; {advice}", prose.tokens[at].place)
+                raise _unknown_graph(prose, at)
 
 
 def _start(prose: Prose, sign: int) -> int:
@@ -112,13 +112,38 @@ def _fills_bracket(prose: Prose, sign: int) -> bool:
 def _require_whole(prose: Prose, start: int, cursor: Cursor) -> None:
     """A name beside a separation may or may not have been meant as a part of it."""
     text = cursor.text
-    is_condition = text == "|" or (text == "given" and prose.context.names.knows(cursor.peek().text))
-    if is_condition or (text in ("=", "(") and not cursor.token.gap):
+    if _adds_condition(prose, cursor.at) or (text in ("=", "(") and not cursor.token.gap):
         raise cursor.unexpected("the end of the separation, as in Y _||_ X | Z in G[under X]")
     if doubtful := _doubtful_on_left(prose, start) or _doubtful_on_right(prose, cursor.at):
         name = prose.tokens[doubtful]
         advice = "list a set's variables with commas, and put ; between other words and the separation"
         raise InvalidInput(f"it is unclear whether {name.text} is in this separation; {advice}", name.place)
+
+
+def _adds_condition(prose: Prose, end: int) -> bool:
+    """The Z of "Y _||_ X in G, given Z" and of "conditional on Z"."""
+    at = end + (prose.text(end) == ",")
+    word = prose.text(at).lower()
+    if word.startswith("condition") and prose.text(at + 1) == "on":
+        at, word = at + 1, "given"
+    # "Given Z blocks the path" means "since".
+    is_clause = at > end and prose.is_word(at + 2) and prose.text(at + 2) not in ("in", "and")
+    return word == "|" or (
+        word == "given" and prose.context.names.knows(prose.text(at + 1)) and not is_clause
+    )
+
+
+def _require_cut_in_signs(prose: Prose, at: int) -> None:
+    """ "G with the arrows out of X removed" isn't G."""
+    ahead = {prose.text(each).lower() for each in range(at + 2, at + 7)}
+    is_changed = prose.text(at + 1) in ("with", "without", "after", "once", "minus")
+    if is_changed and not ahead.isdisjoint(("arrow", "arrows", "edge", "edges", "->")):
+        raise _unknown_graph(prose, at)
+
+
+def _unknown_graph(prose: Prose, at: int) -> InvalidInput:
+    advice = r"write it as G[over X; under Z] or G_{\overline X \underline Z}"
+    return InvalidInput(f"this graph can't be read; {advice}", prose.tokens[at].place)
 
 
 def _doubtful_on_left(prose: Prose, start: int) -> int | None:
@@ -134,12 +159,3 @@ def _doubtful_on_right(prose: Prose, end: int) -> int | None:
     joint, word, names = prose.text(end), prose.text(end + 1), prose.context.names
     may_be_name = not word.islower() or names.nearest(word)
     return end + 1 if joint in ("and", ",") and prose.text(end + 2) in ("in", "|") and may_be_name else None
-
-
-def _with_denial(prose: Prose, span: range) -> tuple[range, bool]:
-    if prose.text(span.start - 1).lower() in ("not", "¬"):
-        return range(span.start - 1, span.stop), True
-    for words in map(str.split, _DENIALS):
-        if all(prose.text(span.stop + at) == word for at, word in enumerate(words)):
-            return range(span.start, span.stop + len(words)), True
-    return span, False

@@ -1,7 +1,10 @@
 """What a derivation's text is read into."""
 
-from collections.abc import Sequence
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
 from enum import Enum
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -19,6 +22,9 @@ from sphinx_docalc.kernel.moves import (
     Rule,
     RuleUse,
 )
+
+if TYPE_CHECKING:
+    from sphinx_docalc.notation.claims.syntax import GraphClaim
 
 
 class Unreadable(Struct, frozen=True):
@@ -51,7 +57,7 @@ class Citation(Struct, frozen=True):
     assumption: bool = False
 
     @classmethod
-    def of(cls, moves: Sequence[Move]) -> "Citation":
+    def of(cls, moves: Sequence[Move]) -> Citation:
         """What cites just these moves. An earlier chain has no name to cite."""
         return cls(
             rules=frozenset(move.rule for move in moves if isinstance(move, RuleUse)),
@@ -68,14 +74,28 @@ class StatedSeparation(Struct, frozen=True):
     denied: bool = False
 
 
+class StatedRelation(Struct, frozen=True):
+    """An equation, or the same two sides with another relation between them."""
+
+    sides: Equation
+    relation: Relation = Relation.EQUAL
+
+
 class Reason(Struct, frozen=True):
     citation: Citation = Citation()
     separations: tuple[StatedSeparation, ...] = ()
-    equations: tuple[Equation, ...] = ()
+    relations: tuple[StatedRelation, ...] = ()
+    claims: tuple[GraphClaim, ...] = ()
     # The words speak of substituting, so the block's earlier chains count beside what is cited.
     substitutes: bool = False
     # The author's other words, which are shown as not checked. Plain text, with no TeX commands.
     comment: str = ""
+    # The words say that the step itself doesn't hold.
+    denies: bool = False
+
+    @property
+    def states(self) -> bool:
+        return bool(self.separations or self.relations or self.claims)
 
 
 class Step(Struct, frozen=True):
@@ -98,4 +118,4 @@ class Chain(Struct, frozen=True):
 
 class Derivation(Struct, frozen=True):
     chains: tuple[Chain, ...]
-    assumptions: tuple[Equation, ...] = ()
+    assumptions: Mapping[Equation, Place] = {}

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from sphinx_docalc.graphs.graph import Graph
-from sphinx_docalc.kernel.formula import Named
+from sphinx_docalc.kernel.formula import Named, terms
 from sphinx_docalc.notation.names import names_in
 from sphinx_docalc.notation.text.signs import FRACTION, INTEGRAL, SUM
 from sphinx_docalc.notation.text.tokens import OPENERS, Tokens, text_at
@@ -16,6 +16,10 @@ def no_lemma(_name: str) -> bool:
     return False
 
 
+def _stem(name: str) -> str:
+    return name.replace("[", "(").partition("(")[0].strip().casefold()
+
+
 class Context:
     def __init__(
         self, graph: Graph, *, in_model: bool = False, is_lemma: Callable[[str], bool] = no_lemma
@@ -25,6 +29,7 @@ class Context:
         # The names that earlier chains gave to their quantities, by their tokens.
         self.quantities: dict[tuple[str, ...], Named | None] = {}
         self._lengths: dict[str, set[int]] = {}
+        self._by_stem: dict[str, str] = {}
 
     def copy(self) -> "Context":
         twin = Context(self.graph, in_model=self.in_model, is_lemma=self.is_lemma)
@@ -36,6 +41,12 @@ class Context:
         """`None` stands for a formula that can't be read."""
         self.quantities[tuple(token.text for token in name)] = quantity
         self._lengths.setdefault(name[0].text, set()).add(len(name))
+        if quantity and terms(quantity):
+            self._by_stem[_stem(quantity.name)] = quantity.name
+
+    def namesake(self, name: str) -> str | None:
+        """A quantity whose name differs only in case or in its arguments, as CATE(z) does from CATE(1)."""
+        return self._by_stem.get(_stem(name))
 
     def quantity_at(self, tokens: Tokens, at: int) -> tuple[str, ...] | None:
         """The longest name that starts here."""

@@ -20,6 +20,7 @@ from sphinx_docalc.notation.text.signs import EMPTY_SET, FRACTION, HAT, OVER, RE
 from sphinx_docalc.notation.text.tokens import OPENERS, Kind, spelled
 
 _COMMAS = (",", ";", "∩", "and")
+_TRUTHS = ("false", "true")
 _ENDS = (",", ")", "|")
 
 
@@ -147,6 +148,8 @@ class EventReader:
             return spelled(upright)
         if start.kind is Kind.WORD and start.text in levels and cursor.peek().text not in ("_", "'"):
             return cursor.take().text
+        if self._context.in_model and start.text.lower() in _TRUTHS and not self._names.find(start.text):
+            return Fraction(_TRUTHS.index(cursor.take().text.lower()))
         value = read_symbol(cursor, self._names) if starts_symbol(cursor) else self._number()
         if cursor.text in ("(", "+", "-", "*", "/", "^"):
             advice = "a variable is set to one value, as in do(X = 1); for a policy, sum over its cases"

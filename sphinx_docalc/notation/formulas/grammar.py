@@ -15,14 +15,23 @@ from itertools import islice
 from msgspec.structs import replace
 
 from sphinx_docalc.errors import InvalidInput
-from sphinx_docalc.kernel.formula import Addition, Formula, Negation, Number, Product, Quotient
+from sphinx_docalc.kernel.formula import (
+    Addition,
+    Formula,
+    Named,
+    Negation,
+    Number,
+    Product,
+    Quotient,
+    free_symbols,
+)
 from sphinx_docalc.kernel.looks import Look
 from sphinx_docalc.notation.derivations.numbering import require_plain_factor
 from sphinx_docalc.notation.formulas.binders import BinderReader
 from sphinx_docalc.notation.formulas.context import PROBABILITY, Context
 from sphinx_docalc.notation.formulas.events import EventReader
 from sphinx_docalc.notation.formulas.gluing import unglued
-from sphinx_docalc.notation.formulas.symbols import misplaced_accent, read_run, starts_symbol
+from sphinx_docalc.notation.formulas.symbols import Written, misplaced_accent, read_run, starts_symbol
 from sphinx_docalc.notation.formulas.tree import (
     Amount,
     Doing,
@@ -171,10 +180,19 @@ class _Parser:
             cursor.at += len(name)
             if (quantity := context.quantities[name]) is None:
                 raise InvalidInput(f"{token.text} names a formula above that can't be read", token.place)
-            return self._raised(_constant(quantity))
+            return self._raised(Operation(lambda _: quantity, uses=self._uses_of(quantity, token)))
         if not starts_symbol(cursor):
             raise cursor.unexpected("a formula")
         return self._amounts()
+
+    def _uses_of(self, quantity: Named, token: Token) -> tuple[Entry, ...]:
+        """So that `E[e(Z)]` averages over Z, as it would with the formula written out."""
+        spelt = ((each.look.spelling, each.mark) for each in free_symbols(quantity))
+        return tuple(
+            Entry(Written(spelling.name, self._context.names.find(spelling.name), token.place, mark))
+            for spelling, mark in spelt
+            if spelling and not mark.startswith("=")
+        )
 
     def _bracketed(self) -> Tree:
         opener, tree = self._cursor.take(), self._inner_formula()

@@ -151,7 +151,8 @@ class Scope:
 
     def _require_symbol(self, symbol: Written, owner: str, owners: Owners) -> None:
         words = [level for level in self._context.graph.levels.get(owner, ()) if isinstance(level, str)]
-        if words and symbol.key not in owners:
+        # In a model, `X = treated` as any value of X would make `!=` true.
+        if (words or self._context.in_model) and symbol.key not in owners:
             raise self._not_a_value(symbol, symbol.name, owner)
 
     def _constant(self, subject: Written, owner: str, level: Fraction | str) -> f.Constant:

@@ -61,10 +61,11 @@ class Mean(Struct, frozen=True):
 
 
 class Operation(Struct, frozen=True):
-    """Arithmetic, or with no operands a number or a named quantity."""
+    """Arithmetic, or with no operands a number or a named quantity. `uses` are free in the quantity."""
 
     make: Callable[[tuple[Formula, ...]], Formula]
     operands: tuple[Tree, ...] = ()
+    uses: tuple[Entry, ...] = ()
 
 
 Tree = Term | Amount | Total | Mean | Operation
@@ -105,6 +106,7 @@ def free_uses(tree: Tree) -> Iterator[Entry | Amount]:
             yield tree
             yield from tree.entry.world
         case Operation():
+            yield from tree.uses
             for operand in tree.operands:
                 yield from free_uses(operand)
         case Total():
@@ -128,6 +130,15 @@ def mean_of(body: Tree, given: Given, place: Place, starred: bool) -> Mean:
     in_worlds = [each for entry in amounts for each in entry.world]
     in_terms = [use for use in uses if isinstance(use, Entry) and use.value is None and use not in in_worlds]
     averaged = [entry for entry in amounts if entry.world or _is_variable(entry.subject)] or amounts
+    for entry in averaged:
+        if not entry.world and entry.subject.mark.strip("'"):
+            name = entry.subject.meaning or entry.subject.name
+            advice = (
+                f"for the outcome under an action write E[{name} | do(X = 1)], or in a model E[{name}[X=1]]"
+            )
+            raise InvalidInput(
+                f"with its mark, this is one value of {name}, and no variable; {advice}", entry.subject.place
+            )
     inner = [entry for entry in in_terms if _is_variable(entry.subject) and not entry.subject.mark]
     outcomes = {entry.subject.key: entry for entry in (*averaged, *inner)}
     if not outcomes:

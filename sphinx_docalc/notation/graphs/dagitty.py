@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.graphs.graph import Nodes
-from sphinx_docalc.notation.graphs.draft import Draft
+from sphinx_docalc.notation.graphs.draft import LATENT_MARKS, NO, Draft
 from sphinx_docalc.notation.graphs.parsing import (
     MAX_NESTING,
     OTHER_EDGE,
@@ -27,7 +27,8 @@ if TYPE_CHECKING:
 
 _GRAMMAR = rf"""
 start: "dag"i ID? block
-block: OPEN (setting | statement | ";" | ",")* "}}"
+block: OPEN (setting | statement | ";" | comma)* "}}"
+!comma: ","
 setting: ID "=" ID
 statement: (node | block) (ARROW (node | block))* options?
 node: ID
@@ -40,7 +41,7 @@ ID: /"(?:[^"\\]|\\[\s\S])*"|-?(?:[\w.]|%[0-9A-F]{{2}})+/
 %ignore /\s+|#(?=\s|\Z)[^\n]*|%(?![0-9A-F]{{2}})[^\n]*|\/\/[^\n]*|\/\*[\s\S]*?\*\//
 """
 
-_LATENT = ("latent", "l", "unobserved", "u")
+_SHORT = {"l": "latent", "u": "latent"}
 _SELECTED = ("selected", "s")
 # These mark the question that dagitty is asked. Here a claim or a formula says that.
 _ROLES = ("exposure", "e", "source", "outcome", "o", "target", "adjusted", "a")
@@ -54,12 +55,27 @@ def _read(operand: Tree[Token], draft: Draft, depth: int) -> Nodes:
     """Adds a node, or all that a pair of braces holds, and gives the nodes in it."""
     first = tokens_of(operand)[0]
     if operand.data == "node":
+        if first.startswith("-"):
+            raise InvalidInput('a name with a hyphen needs quotes, as in "age-group"', place_of(first))
         return (draft.add_foreign_node(_text(first), place_of(first)),)
     if depth > MAX_NESTING:
         raise InvalidInput(TOO_DEEP, place_of(first))
+    _require_plain_commas(subtrees_of(operand))
     # A setting, such as the bounding box `bb`, only frames dagitty's own drawing.
     statements = (each for each in subtrees_of(operand) if each.data == "statement")
     return tuple(dict.fromkeys(node for each in statements for node in _statement(each, draft, depth + 1)))
+
+
+def _require_plain_commas(parts: list[Tree[Token]]) -> None:
+    """dagitty reads `U -> X, Y` as one edge and a node, where the arrow syntax has two edges."""
+    for before, comma, after in zip(parts, parts[1:], parts[2:], strict=False):
+        if comma.data == "comma" and before.data == after.data == "statement":
+            lone, other = sorted((before, after), key=lambda each: len(each.children))
+            if len(lone.children) == 1 and tokens_of(other):
+                advice = "write U -> {X Y} for two edges, or put ; for the comma"
+                raise InvalidInput(
+                    f"this comma can be read in two ways; {advice}", place_of(tokens_of(comma)[0])
+                )
 
 
 def _statement(statement: Tree[Token], draft: Draft, depth: int) -> list[str]:
@@ -75,6 +91,8 @@ def _statement(statement: Tree[Token], draft: Draft, depth: int) -> list[str]:
         if not arrows:
             for node in groups[0]:
                 _apply(key, _text(value[0]) if value else None, node, draft)
+        elif key.lower() == "dir":
+            raise InvalidInput("dagitty has no dir; write the edge as <- or <->", place_of(key))
         elif not value:
             raise InvalidInput(
                 f"[{key}] here would mark the edge; mark the node on its own line", place_of(key)
@@ -84,10 +102,9 @@ def _statement(statement: Tree[Token], draft: Draft, depth: int) -> list[str]:
 
 def _apply(key: Token, value: str | None, node: str, draft: Draft) -> None:
     name, place = _text(key).lower(), place_of(key)
-    is_set = value is None or value.lower() not in ("0", "false", "no")
-    if name in _LATENT and is_set:
-        draft.latent.add(node)
-    elif name in _SELECTED and is_set:
+    if (name := _SHORT.get(name, name)) in (*LATENT_MARKS, "observed"):
+        draft.mark(node, name, "true" if value is None else value)
+    elif name in _SELECTED and (value or "").lower() not in NO:
         draft.selection[node] = None
     elif name == "pos":
         draft.set_written_position(node, value or "", place, y_sign=-1)

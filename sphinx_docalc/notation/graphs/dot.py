@@ -24,7 +24,6 @@ _TOKEN = re.compile(
 _DIRECTIONS = {"": Arrow.FORWARD, "forward": Arrow.FORWARD, "back": Arrow.BACKWARD, "both": Arrow.BOTH}
 _TAG = re.compile(r"</?(?:b|i|u|o|s|br|sub|sup|font|table|tr|td)\b[^<>]*>", re.IGNORECASE)
 _BARE_MARK = re.compile(r"latent\s*[,;\]]")
-_NO = ("", "0", "false", "no")
 _STANDARD_ERROR = 2
 
 
@@ -38,8 +37,9 @@ def read_dot(text: str, draft: Draft) -> None:
         # Programs number their nodes, and keep the variable's name in the label.
         written = label if node.isdigit() and label[:1].isalpha() and uses[label] == 1 else str(node)
         name = names[str(node)] = draft.add_foreign_node(written, place)
-        if _attribute(node, "latent").lower() not in _NO or _attribute(node, "observed").lower() in _NO[1:]:
-            draft.latent.add(name)
+        for key, value in node.attr.to_dict().items():
+            if value:
+                draft.mark(name, key, value)
         if position := _attribute(node, "pos"):
             draft.set_written_position(name, position, place)
         if label not in ("", written):

@@ -13,6 +13,9 @@ MAX_NODES = 2_000
 MAX_EDGES = 50_000
 MAX_COORDINATE = 1e9
 
+LATENT_MARKS = ("latent", "unobserved", "hidden")
+NO = ("0", "false", "no")
+
 _Detail = TypeVar("_Detail")
 
 
@@ -56,6 +59,20 @@ class Draft:
         if name != written:
             self._labels.setdefault(name, " ".join(written.split()))
         return self.add_node(name, place)
+
+    def mark(self, node: str, key: str, value: str) -> None:
+        """An attribute of dagitty or DOT. Tools have several words for an unobserved node."""
+        key, is_set = key.lower(), value.lower() not in NO
+        if (key in LATENT_MARKS and is_set) or (key == "observed" and not is_set):
+            self.latent.add(node)
+
+    def require_no_keyword(self) -> None:
+        """In dagitty and DOT, `latent U` would be two nodes, and leave U observed."""
+        joined = {node for edge in (*self._directed, *self._bidirected) for node in edge}
+        for name, place in self.nodes.items():
+            if place and name not in joined and name.lower() in (*LATENT_MARKS, "latents", "selection"):
+                mark = "selected" if name.lower() == "selection" else "latent"
+                raise InvalidInput(f"in this syntax {name} would be a node; mark one as in U [{mark}]", place)
 
     def add_edges(self, lefts: Iterable[str], arrow: Arrow, rights: Iterable[str], place: Place) -> None:
         for left in lefts:

@@ -18,6 +18,7 @@ from sphinx_docalc.notation.text.tokens import (
     Tokens,
     outside_brackets,
     spelled,
+    text_at,
     tokenise,
 )
 
@@ -300,20 +301,28 @@ class _Typesetter:
         note = self._apart(cursor.argument())
         while [each.text for each in note[:2]] == ["{", "}"]:
             del note[:2]
-        if len(note) > 1 and note[0].text in (*PROBABILITY, "E") and note[1].text in OPENERS:
+        if _is_formula(note):
             note.insert(0, token.becomes(Kind.SIGN, "="))
-        claimed = body if note and note[0].text == "=" else []
+        claimed = body if note and note[0].text in RELATIONS else []
         self._aside(token, [token.becomes(Kind.SIGN, ":"), *claimed, *note])
 
     def reference(self, token: Token, cursor: Cursor) -> None:
-        """Its key, such as `eq:rule2`, is not for reading."""
-        cursor.argument()
-        self._show(token.becomes(Kind.WORD, "equation"))
+        """Its key, such as `eq:rule2`, is not for reading, unless it names a lemma."""
+        key = spelled(cursor.argument()).rpartition(":")[2]
+        self._show(token.becomes(Kind.WORD, key if key and self._last().lower() == "lemma" else "equation"))
         self._space(Gap.SPACE)
 
     def tag(self, token: Token, cursor: Cursor) -> None:
         cursor.skip("*")
         self._aside(token, self._apart(cursor.argument()))
+
+
+def _is_formula(note: Tokens) -> bool:
+    """Under a brace, a whole number may be a label."""
+    first, second = text_at(note, 0), text_at(note, 1)
+    is_decimal = len(note) == 1 and note[0].kind is Kind.NUMBER and first.startswith(("0", "."))
+    is_term = first in (*PROBABILITY, "E") and second in OPENERS
+    return is_decimal or is_term or first in (signs.FRACTION, signs.SUM, signs.INTEGRAL)
 
 
 _HANDLERS: dict[str, Callable[[_Typesetter, Token, Cursor], None]] = {

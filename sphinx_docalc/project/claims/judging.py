@@ -73,7 +73,7 @@ def _of_chain(chain: CheckedChain, claim: FormulaClaim, setting: Setting) -> Ver
             "on a family, `not` goes with separations, ancestry and the criteria, not with formulas"
         )
     reasons = (step.reason for step in claim.chain.steps if isinstance(step.reason, Reason))
-    if any(reason.separations or reason.equations for reason in reasons):
+    if any(reason.states for reason in reasons):
         raise InvalidInput(
             "it is unclear whether `not` denies the equation or its reason; claim each on its own line"
         )

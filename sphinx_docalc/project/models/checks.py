@@ -115,9 +115,7 @@ def _wrong_variables(model: Model, graph: Graph) -> Iterator[tuple[str | None, M
 def _wrong_edges(model: Model, graph: Graph) -> Iterator[tuple[str, Misfit]]:
     """Judged among the variables that the graph observes, so that one slip is reported once."""
     shared = [node for node in graph.nodes if node not in graph.latent and node in model.by_name]
-    # A name for a number, such as `p := 0.3`, ties nothing together.
-    constants = {name for name in model.by_name if name not in shared and _is_constant(model, name)}
-    own = Graph(model.graph.nodes, tuple(edge for edge in model.graph.directed if edge[0] not in constants))
+    own = model.graph_without_constants(but=shared)
     theirs = project(graph, shared)
     allowed = {*(Link(*edge) for edge in theirs.directed), *(hidden_link(own, *e) for e in theirs.bidirected)}
     reported: set[str] = set()
@@ -130,8 +128,3 @@ def _wrong_edges(model: Model, graph: Graph) -> Iterator[tuple[str, Misfit]]:
                 yield link.end, ExtraCommonCause(cause, link.start, link.end)
             else:
                 yield link.end, ExtraArrow((link.start, *(edge.end for edge in edges)))
-
-
-def _is_constant(model: Model, name: str) -> bool:
-    table = model.tables[name]
-    return len(table.states) == 1 and not table.parents and not table.continuous

@@ -1,18 +1,16 @@
 """Checking a derivation: its chains, step by step, and what it claims as a whole."""
 
-from collections.abc import Container, Iterator, Mapping, Sequence
-from fractions import Fraction
+from collections.abc import Iterator, Mapping
 
 from msgspec.structs import replace
 
 from sphinx_docalc.graphs.graph import Graph
-from sphinx_docalc.kernel.formula import Formula, Named, Number, map_parts, terms, variables
-from sphinx_docalc.kernel.rules import names
+from sphinx_docalc.models.model import Model
 from sphinx_docalc.notation.derivations.reading import read_derivation
-from sphinx_docalc.notation.derivations.syntax import Chain, Derivation, Reason, Relation, Unreadable
+from sphinx_docalc.notation.derivations.syntax import Chain, Derivation, Reason, Relation, Step, Unreadable
 from sphinx_docalc.notation.text.macros import NO_MACROS, Macros
 from sphinx_docalc.project.declarations import Block, Kind
-from sphinx_docalc.project.evidence import Differs, Ending, Flaws
+from sphinx_docalc.project.evidence import Differs, Flaws
 from sphinx_docalc.project.outcomes import (
     CheckedChain,
     CheckedDerivation,
@@ -21,6 +19,7 @@ from sphinx_docalc.project.outcomes import (
     Setting,
     vocabulary,
 )
+from sphinx_docalc.project.steps.endings import chain_endings, ending_of, is_equality, judge_identifies
 from sphinx_docalc.project.steps.identification import right_formula
 from sphinx_docalc.project.steps.judging import Surroundings, judge_step
 from sphinx_docalc.project.steps.lemmas import Lemma
@@ -43,18 +42,20 @@ def cited_lemmas(chains: tuple[Chain, ...]) -> Iterator[str]:
 
 
 def check_chain(around: Surroundings, chain: Chain) -> CheckedChain:
-    lefts = (chain.start, *(step.right for step in chain.steps))
-    pairs = zip(lefts, chain.steps, strict=False)
-    return CheckedChain(
-        chain, tuple(CheckedStep(left, step, judge_step(around, left, step)) for left, step in pairs)
-    )
+    steps: list[CheckedStep] = []
+    for step in chain.steps:
+        left = steps[-1].step.right if steps else chain.start
+        steps.append(CheckedStep(left, step, judge_step(around, left, step)))
+        if assumed := [each for each in steps[-1].assumptions if each not in around.in_force]:
+            around = replace(around, in_force=(*around.in_force, *assumed))
+    return CheckedChain(chain, tuple(steps))
 
 
 def check_derivation(
     block: Block, derivation: Derivation, setting: Setting, lemmas: Mapping[str, Lemma | str]
 ) -> Outcome:
     chains: list[CheckedChain] = []
-    around = Surroundings(setting, lemmas, derivation.assumptions, chains)
+    around = Surroundings(setting, lemmas, (*derivation.assumptions,), chains)
     for chain in derivation.chains:
         chains.append(_with_right_formula(check_chain(around, chain), setting))
     if block.quiz:
@@ -62,73 +63,38 @@ def check_derivation(
     verdicts = [verdict for chain in chains for verdict in chain.verdicts]
     if not verdicts:
         verdicts = [Verdict(Status.INVALID, (Problem("this derivation has no step; write one as a = b"),))]
+    verdicts[:0] = _false_assumptions(setting, derivation)
     rests_on = tuple(dict.fromkeys(each for chain in chains for each in chain.assumptions))
-    content = CheckedDerivation(tuple(chains), derivation.assumptions, rests_on)
+    content = CheckedDerivation(tuple(chains), (*derivation.assumptions,), rests_on)
 
     if block.flawed:
         conclusion = _flawed(verdicts, block)
         return Outcome((conclusion,), replace(content, conclusion=conclusion), setting)
-    last = next((chain for chain in reversed(chains) if chain.steps), None)
-    if last and not isinstance(end := last.steps[-1].step.right, Unreadable):
-        sound, graph = all(verdict.verified for verdict in verdicts), vocabulary(setting)
-        ending = _ending(graph, end, _identified_names(graph, chains))
-        content = replace(content, ending=ending if sound and _is_equality(last) else None)
-        # If a step fails, its verdict already says so, and an ending that looks right adds nothing.
-        if (
-            block.identifies
-            and (sound or ending.actions or ending.latents)
-            and last.steps[-1].verdict.verified
-        ):
-            verdicts.append(_identifies(last, ending, setting))
-            content = replace(content, conclusion=verdicts[-1])
+    sound = all(verdict.verified for verdict in verdicts)
+    if sound and any(chain.steps for chain in chains) and is_equality(chains[-1]):
+        content = replace(content, ending=chain_endings(vocabulary(setting), chains)[-1])
+    if block.identifies and (answer := judge_identifies(setting, chains, sound=sound)):
+        verdicts.append(answer)
+        content = replace(content, conclusion=answer, ending=content.ending if answer.verified else None)
     return Outcome(tuple(verdicts), content, setting)
 
 
-def _ending(graph: Graph, formula: Formula, settled: Container[str] = ()) -> Ending:
-    """The names in `settled` stand for quantities that are known to be identified."""
-
-    def shown(part: Formula) -> Formula:
-        return (
-            Number(Fraction(1))
-            if isinstance(part, Named) and part.name in settled
-            else map_parts(part, shown)
-        )
-
-    formula = shown(formula) if settled else formula
-    actions = dict.fromkeys(name for term in terms(formula) for name in names(term.actions))
-    return Ending(tuple(actions), tuple(name for name in variables(formula) if name in graph.latent))
-
-
-def _identified_names(graph: Graph, chains: Sequence[CheckedChain]) -> set[str]:
-    settled: set[str] = set()
-    for each in chains:
-        end = each.steps[-1].step.right if each.chain.name and each.steps and _is_equality(each) else None
-        if end and not isinstance(end, Unreadable) and _ending(graph, end, settled) == Ending((), ()):
-            settled.add(str(each.chain.name))
-    return settled
-
-
-def _is_equality(chain: CheckedChain) -> bool:
-    return all(each.step.relation in (Relation.EQUAL, Relation.APPROXIMATE) for each in chain.steps)
-
-
-def _identifies(chain: CheckedChain, ending: Ending, setting: Setting) -> Verdict:
-    place = chain.steps[-1].step.place
-    if not _is_equality(chain):
-        return Verdict(Status.INVALID, (Problem(":identifies: needs a last chain of equalities"),), place)
-    if not ending.actions and not ending.latents:
-        return Verdict(Status.VERIFIED, (ending,), place)
-    return Verdict(Status.FALSE, (ending, *right_formula(setting, chain.chain.start)), place)
+def _false_assumptions(setting: Setting, derivation: Derivation) -> Iterator[Verdict]:
+    """A model leaves nothing to assume, so there each assumption must hold."""
+    for assumed, place in derivation.assumptions.items() if isinstance(setting, Model) else ():
+        step = Step(Relation.EQUAL, assumed.right, Reason(), place)
+        if not (verdict := judge_step(Surroundings(setting), assumed.left, step)).verified:
+            yield verdict
 
 
 def _with_right_formula(chain: CheckedChain, setting: Setting) -> CheckedChain:
     """A chain that sets out to identify an effect, and goes wrong, is told what would be right."""
     wrong = [at for at, each in enumerate(chain.steps) if each.verdict.status is Status.FALSE]
-    if not wrong or not _is_equality(chain) or isinstance(end := chain.steps[-1].step.right, Unreadable):
+    if not wrong or not is_equality(chain) or isinstance(end := chain.steps[-1].step.right, Unreadable):
         return chain
     steps, last = [*chain.steps], chain.steps[wrong[-1]]
     # Where only the reason is false, the formula needs no mending.
-    if _ending(vocabulary(setting), end).actions or not any(
+    if ending_of(vocabulary(setting), end).actions or not any(
         isinstance(e, Differs) for e in last.verdict.evidence
     ):
         return chain

@@ -17,8 +17,8 @@ from sphinx_docalc.kernel.equality import equal_by_factorisation
 from sphinx_docalc.kernel.formula import Equation, Formula
 from sphinx_docalc.kernel.moves import CriterionUse, Factorisation, LemmaUse, Move, RuleUse
 from sphinx_docalc.kernel.proof import equation_of
-from sphinx_docalc.notation.claims.syntax import Family, Independence
-from sphinx_docalc.notation.derivations.syntax import Reason
+from sphinx_docalc.notation.claims.syntax import Condition, Family, GraphClaim
+from sphinx_docalc.notation.derivations.syntax import Reason, Relation, StatedRelation
 from sphinx_docalc.notation.printing.graphs import graph_source
 from sphinx_docalc.project.evidence import Assumes, FallsShort, Justified, NeedsNoRule, NonZero
 from sphinx_docalc.project.families.checks import check_family_claim, require_members
@@ -39,14 +39,15 @@ _T = TypeVar("_T")
 
 def judge_in_family(family: Family, equation: Equation, reason: Reason, grounds: Grounds) -> Verdict:
     require_members(family)
-    separations = (Independence.of(each.separation, each.denied) for each in reason.separations)
-    return with_stated(
-        _judge(family, equation, reason, grounds),
-        [
-            *zip(reason.separations, (check_family_claim(family, each) for each in separations), strict=True),
-            *((each, _judge(family, each, Reason(), grounds.opened())) for each in reason.equations),
-        ],
-    )
+
+    def judge_claim(claim: GraphClaim) -> Verdict | None:
+        return check_family_claim(family, claim) if isinstance(claim, Condition) else None
+
+    def judge_relation(stated: StatedRelation) -> Verdict | None:
+        is_equation = stated.relation is Relation.EQUAL
+        return _judge(family, stated.sides, Reason(), grounds.opened()) if is_equation else None
+
+    return with_stated(_judge(family, equation, reason, grounds), reason, judge_claim, judge_relation)
 
 
 def _judge(family: Family, equation: Equation, reason: Reason, grounds: Grounds) -> Verdict:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -12,14 +13,22 @@ from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.kernel.formula import Equation, Formula
 from sphinx_docalc.models.model import Model
 from sphinx_docalc.notation.claims.syntax import Family
-from sphinx_docalc.notation.derivations.syntax import Citation, Reason, Relation, Step, Unreadable
-from sphinx_docalc.project.evidence import RestsOnFailure
+from sphinx_docalc.notation.derivations.syntax import (
+    Citation,
+    Reason,
+    Relation,
+    StatedRelation,
+    Step,
+    Unreadable,
+)
+from sphinx_docalc.project.claims.checks import check_claim
+from sphinx_docalc.project.evidence import NeedsAssumption, RestsOnFailure
 from sphinx_docalc.project.outcomes import CheckedChain, Setting
 from sphinx_docalc.project.steps.equalities import Grounds, judge_equality
 from sphinx_docalc.project.steps.in_families import judge_in_family
 from sphinx_docalc.project.steps.in_models import judge_in_model
 from sphinx_docalc.project.steps.lemmas import Lemma
-from sphinx_docalc.project.steps.reasons import judge_separation, with_conditions, with_stated
+from sphinx_docalc.project.steps.reasons import with_conditions, with_stated
 from sphinx_docalc.project.verdicts import Status, Verdict, refusal
 
 # A step looks this far back in its block, besides at every chain that rests on an assumption.
@@ -33,6 +42,8 @@ class Surroundings(Struct, frozen=True):
     lemmas: Mapping[str, Lemma | str] = field(default_factory=dict)
     assumptions: Sequence[Equation] = ()
     earlier: Sequence[CheckedChain] = ()
+    # The assumptions that the earlier steps of this chain rest on.
+    in_force: Sequence[Equation] = ()
 
 
 def judge_step(around: Surroundings, left: Formula | Unreadable, step: Step) -> Verdict:
@@ -46,6 +57,10 @@ def judge_step(around: Surroundings, left: Formula | Unreadable, step: Step) -> 
         return Verdict(Status.UNPROVED, (RestsOnFailure(None),), step.place)
     try:
         verdict = _judge(around, Equation(left, step.right), step, step.reason)
+        if verdict.verified and step.reason.denies:
+            raise InvalidInput(
+                "this holds, but the words beside it say that it doesn't; to deny it, write !="
+            )
     except (InvalidInput, WorkLimit) as error:
         verdict = refusal(error)
     return replace(verdict, place=step.place)
@@ -63,24 +78,46 @@ def _judge(around: Surroundings, equation: Equation, step: Step, reason: Reason)
         if step.relation is Relation.UNEQUAL:
             raise InvalidInput("!= is checked in one graph, not on a family")
         return judge_in_family(setting, equation, reason, grounds)
-    return _judge_in_graph(setting, equation, step.relation, reason, grounds)
+    return _judge_in_graph(setting, equation, step.relation, reason, grounds, around.in_force)
 
 
 def _judge_in_graph(
-    graph: Graph, equation: Equation, relation: Relation, reason: Reason, grounds: Grounds
+    graph: Graph,
+    equation: Equation,
+    relation: Relation,
+    reason: Reason,
+    grounds: Grounds,
+    assumed: Sequence[Equation],
 ) -> Verdict:
+    def judge_relation(stated: StatedRelation) -> Verdict | None:
+        if stated.relation is Relation.UNEQUAL:
+            return _differ(graph, stated.sides, ())
+        return (
+            judge_equality(graph, stated.sides, grounds.opened())
+            if stated.relation is Relation.EQUAL
+            else None
+        )
+
     if relation is Relation.UNEQUAL:
-        verdict = judge_equality(graph, equation, Grounds()).denied()
+        verdict = _differ(graph, equation, assumed)
     else:
-        verdict = judge_equality(graph, equation, grounds)
-    verdict = with_stated(
-        verdict,
-        [
-            *((each, judge_separation(graph, each)) for each in reason.separations),
-            *((each, judge_equality(graph, each, grounds.opened())) for each in reason.equations),
-        ],
-    )
+        verdict = _with_hint(judge_equality(graph, equation, grounds), graph, equation, grounds)
+    verdict = with_stated(verdict, reason, partial(check_claim, graph), judge_relation)
     return with_conditions(verdict, reason, reason.separations)
+
+
+def _differ(graph: Graph, sides: Equation, assumed: Sequence[Equation]) -> Verdict:
+    """`a = b != a` must not pass just because its first step was assumed."""
+    grounds = Grounds(Citation(graph=True, assumption=True), (), assumed) if assumed else Grounds()
+    return judge_equality(graph, sides, grounds).denied()
+
+
+def _with_hint(verdict: Verdict, graph: Graph, equation: Equation, grounds: Grounds) -> Verdict:
+    if verdict.status is Status.FALSE and grounds.assumptions and not grounds.citation.assumption:
+        citing = replace(grounds, citation=Citation(graph=True, assumption=True))
+        if judge_equality(graph, equation, citing).verified:
+            return replace(verdict, evidence=(NeedsAssumption(), *verdict.evidence))
+    return verdict
 
 
 def _grounds(around: Surroundings, reason: Reason) -> Grounds:

@@ -1,33 +1,37 @@
-"""The separations and equations that a reason states, which are claims like any other."""
+"""The separations, relations and claims that a reason states, which are claims like any other."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.kernel.criteria import criterion_equation
-from sphinx_docalc.kernel.formula import Equation
 from sphinx_docalc.kernel.moves import CriterionUse, Factorisation, RuleUse
-from sphinx_docalc.notation.claims.syntax import Independence
-from sphinx_docalc.notation.derivations.syntax import Citation, Reason, StatedSeparation
-from sphinx_docalc.project.claims.checks import check_claim
+from sphinx_docalc.notation.claims.syntax import GraphClaim, Independence
+from sphinx_docalc.notation.derivations.syntax import Citation, Reason, StatedRelation, StatedSeparation
 from sphinx_docalc.project.evidence import Assumes, Justified, NonZero, ReasonFails, Undecided, WrongCondition
 from sphinx_docalc.project.steps.conditions import is_condition
 from sphinx_docalc.project.verdicts import Status, Verdict, worst
 from sphinx_docalc.prover.prove import Means, by_search
 
 
-def judge_separation(graph: Graph, stated: StatedSeparation) -> Verdict:
-    return check_claim(graph, Independence.of(stated.separation, stated.denied))
-
-
-def with_stated(step: Verdict, stated: Iterable[tuple[Equation | StatedSeparation, Verdict]]) -> Verdict:
-    """The step's verdict, given those on what its reason states."""
+def with_stated(
+    step: Verdict,
+    reason: Reason,
+    judge_claim: Callable[[GraphClaim], Verdict | None],
+    judge_relation: Callable[[StatedRelation], Verdict | None],
+) -> Verdict:
+    """The step's verdict, given those on what its reason states. None leaves a statement as a comment."""
+    stated: list[tuple[StatedRelation | StatedSeparation | GraphClaim, Verdict | None]] = [
+        *((each, judge_claim(Independence.of(each.separation, each.denied))) for each in reason.separations),
+        *((each, judge_relation(each)) for each in reason.relations),
+        *((each, judge_claim(each)) for each in reason.claims),
+    ]
     failures, kept = [], [*step.evidence]
     for statement, verdict in stated:
+        if verdict is None:
+            continue
         if not verdict.verified:
-            about = statement.separation if isinstance(statement, StatedSeparation) else statement
-            failures.append(Verdict(verdict.status, (ReasonFails(about), *verdict.evidence)))
+            failures.append(Verdict(verdict.status, (ReasonFails(statement), *verdict.evidence)))
         else:
             kept += (
                 each for each in verdict.evidence if isinstance(each, Assumes | NonZero) and each not in kept
