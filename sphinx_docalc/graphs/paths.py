@@ -48,10 +48,6 @@ class Path(Struct, frozen=True, dict=True):
         """The kind of each inner node, in order."""
         return dict(zip(self.nodes[1:-1], map(_junction, self.arrows, self.arrows[1:]), strict=True))
 
-    @property
-    def is_directed(self) -> bool:
-        return all(arrow is Arrow.FORWARD for arrow in self.arrows)
-
 
 def _junction(before: Arrow, after: Arrow) -> Junction:
     heads = (before is not Arrow.BACKWARD) + (after is not Arrow.FORWARD)

@@ -178,10 +178,12 @@ class Algebraist:
     def _expand(self, form: Form) -> list[Form]:
         """Multiply out a form that has no divisor."""
         terms = [Form(form.number, frozenset(p for p in form.powers if not isinstance(p[0], Added)))]
-        for atom, exponent in form.powers:
-            if isinstance(atom, Added):
-                for _ in range(exponent):
-                    terms = [self.multiply([term, each]) for term in terms for each in atom.terms]
+        brackets = [atom for atom, n in form.powers if isinstance(atom, Added) for _ in range(n)]
+        # The work depends on the order, and so would the verdict near a limit.
+        if len(brackets) > 1:
+            brackets.sort(key=lambda atom: self.sort_key(frozenset([(atom, 1)])))
+        for atom in brackets:
+            terms = [self.multiply([term, each]) for term in terms for each in atom.terms]
         return terms
 
     def rename(self, form: Form, new: Mapping[Slot, Slot]) -> Form:
