@@ -16,10 +16,11 @@ from sphinx.environment import BuildEnvironment
 
 from sphinx_docalc.extension.domain import DoDomain
 from sphinx_docalc.extension.files import remove_own_file, write_whole
-from sphinx_docalc.extension.pages import RESULTS_PAGE, Page, digest
+from sphinx_docalc.extension.pages import RESULTS_PAGE, Page
 from sphinx_docalc.extension.placing import has_own_results_page, is_shown, results_page
 from sphinx_docalc.extension.version import code_version
 from sphinx_docalc.project.declarations import Key
+from sphinx_docalc.project.digests import digest_of
 
 RECORD_PREFIX = ".docalc-written-"
 _SITE_BUILDERS = ("html", "dirhtml", "readthedocs", "readthedocsdirhtml")
@@ -85,19 +86,19 @@ def _record(app: Sphinx) -> Path:
 def _stamps(app: Sphinx) -> dict[str, str]:
     env, domain = app.env, DoDomain.of(app.env)
     titles = sorted((name, title.astext()) for name, title in env.titles.items())
-    site = digest(code_version(), titles, sorted(env.toctree_includes.items()), app.config.docalc_handout)
-    blocks = {name: digest(*_blocks(app, page)) for name, page in sorted(domain.pages.items())}
-    results = digest(blocks)
+    site = digest_of(code_version(), titles, sorted(env.toctree_includes.items()), app.config.docalc_handout)
+    blocks = {name: digest_of(*_blocks(app, page)) for name, page in sorted(domain.pages.items())}
+    results = digest_of(blocks)
     labels = sorted(env.domaindata["std"]["labels"].items())
-    numbers = digest(labels, sorted(env.toc_fignumbers.items()))
+    numbers = digest_of(labels, sorted(env.toc_fignumbers.items()))
     stamps = {
-        name: digest(
+        name: digest_of(
             site, page.digest, blocks[name], page.lists_results and results, page.cites_numbers and numbers
         )
         for name, page in domain.pages.items()
     }
     if app.builder.name in _SITE_BUILDERS and domain.outcomes and not has_own_results_page(app):
-        stamps[RESULTS_PAGE] = digest(site, results, app.builder.build_info.config_hash)  # type: ignore[attr-defined]
+        stamps[RESULTS_PAGE] = digest_of(site, results, app.builder.build_info.config_hash)  # type: ignore[attr-defined]
     return stamps
 
 

@@ -42,10 +42,6 @@ class Page(Struct, frozen=True):
     cites_numbers: bool
 
 
-def digest(*parts: object) -> str:
-    return blake2b(repr(parts).encode(), digest_size=12).hexdigest()
-
-
 def digest_files(paths: Iterable[Path]) -> str:
     hashed = blake2b(digest_size=12)
     for path in paths:

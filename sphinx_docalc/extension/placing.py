@@ -11,10 +11,11 @@ from sphinx.errors import NoUri
 from sphinx.util.nodes import make_refnode
 
 from sphinx_docalc.extension.domain import DoDomain
-from sphinx_docalc.extension.pages import RESULTS_PAGE, RESULTS_TITLE, Entry, digest
+from sphinx_docalc.extension.pages import RESULTS_PAGE, RESULTS_TITLE, Entry
 from sphinx_docalc.extension.reading import RESULTS, SLOT
 from sphinx_docalc.extension.render import Context, render, render_index
 from sphinx_docalc.project.declarations import Key
+from sphinx_docalc.project.digests import digest_of
 
 
 def setup(app: Sphinx) -> None:
@@ -65,7 +66,7 @@ def _fill_placeholder(node: nodes.Element, domain: DoDomain, builder: Builder, k
         node[:] = [link(outcome.content, nodes.Text(node.astext()))]
         return
     # Two pages whose names differ only in case or punctuation still get different ids.
-    prefix = f"do-{digest(key.page)[:6]}-{key.number}" + (f"-{use}" if use > 1 else "")
+    prefix = f"do-{digest_of(key.page)[:6]}-{key.number}" + (f"-{use}" if use > 1 else "")
     inline = isinstance(node, nodes.inline)
     context = Context(builder, link, prefix, inline=inline, nofigure=node.get("nofigure", False))
     node[:] = render(outcome, domain.entry(key), context)

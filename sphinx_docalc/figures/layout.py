@@ -7,7 +7,7 @@ from statistics import median
 
 from sphinx_docalc.figures.layering import PIXELS_PER_INCH, Link, centres
 from sphinx_docalc.figures.routing import is_clear
-from sphinx_docalc.figures.shapes import Box, corners, segments_cross
+from sphinx_docalc.figures.shapes import Box, corners, crosses
 from sphinx_docalc.figures.spines import ABOVE, sides, spines
 from sphinx_docalc.graphs.graph import Edge, Graph, Nodes
 
@@ -71,7 +71,7 @@ def _flaws(graph: Graph, boxes: Boxes) -> float:
                 straight.append(line)
             else:
                 bent += 1
-    crossings = sum(segments_cross(*one, *other) for one, other in combinations(straight, 2))
+    crossings = sum(crosses(one, *other) for one, other in combinations(straight, 2))
     return bent + 1.25 * crossings
 
 

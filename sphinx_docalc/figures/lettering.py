@@ -47,7 +47,9 @@ class Lettering(Struct, frozen=True):
 def lettering(node: str, label: str | None) -> Lettering:
     indexed = re.fullmatch(r"([^\W\d_])_?(\d+)|([^\W\d_])_([^\W_]+)", node)
     base, subscript = filter(None, indexed.groups()) if indexed else (node, "")
-    words = "" if label in (None, node) else " ".join(str(label).split())
+    if label is None or label == node:
+        return Lettering(base, subscript, ())
+    words = " ".join(label.split())
     return Lettering(base, subscript, tuple(textwrap.wrap(words, LABEL_COLUMNS, max_lines=LABEL_ROWS)))
 
 

@@ -1,9 +1,9 @@
 """The course of each edge: straight where it can be, and else the gentlest arc that misses every node."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise, repeat
+from itertools import pairwise
 
-from sphinx_docalc.figures.shapes import Box, Curve, corners, segments_cross, unit
+from sphinx_docalc.figures.shapes import Box, Curve, corners, crosses, unit
 from sphinx_docalc.graphs.graph import Edge, Graph
 
 CLEARANCE = 7.0
@@ -99,7 +99,7 @@ def _clutter(line: Line, drawn: Sequence[Line]) -> Iterator[float]:
                 continue
             if c.imag < top > d.imag or c.imag > bottom < d.imag:
                 continue
-            if any(map(segments_cross, line, line[1:], repeat(c), repeat(d))):
+            if crosses(line, c, d):
                 yield COST_OF_CROSSING
                 break
         for end, onward in ((other[0], other[1]), (other[-1], other[-2])):

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from msgspec import Struct
 
 CORNER = 18.0
+# What each control point of a curve gives to nine evenly spaced points on it.
+_WEIGHTS = [((1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3) for t in (n / 8 for n in range(9))]
 
 
 def unit(vector: complex) -> complex:
@@ -20,12 +22,16 @@ def corners(points: Collection[complex]) -> tuple[complex, complex]:
     return complex(min(xs), min(ys)), complex(max(xs), max(ys))
 
 
-def segments_cross(a: complex, b: complex, c: complex, d: complex) -> bool:
-    """Whether ab and cd cross. Segments that share an end don't."""
-    one, other = (b - a).conjugate(), (d - c).conjugate()
-    if (one * (c - a)).imag * (one * (d - a)).imag >= 0:
-        return False
-    return (other * (a - c)).imag * (other * (b - c)).imag < 0
+def crosses(line: Sequence[complex], start: complex, end: complex) -> bool:
+    """Whether a line through these points crosses a segment. Sharing an end is no crossing."""
+    turn = (end - start).conjugate()
+    sides = [(turn * (point - start)).imag for point in line]
+    for at in range(1, len(line)):
+        if sides[at - 1] * sides[at] < 0:
+            back = (line[at] - line[at - 1]).conjugate()
+            if (back * (start - line[at - 1])).imag * (back * (end - line[at - 1])).imag < 0:
+                return True
+    return False
 
 
 class Box(Struct, frozen=True):
@@ -83,17 +89,21 @@ class Curve(NamedTuple):
         chord = unit(end - start)
         return abs(((first - start) / chord).imag) + abs(((second - start) / chord).imag) < 0.1
 
-    def points(self, pieces: int = 8) -> list[complex]:
-        return [self.start, self.end] if self.straight else [self.at(i / pieces) for i in range(pieces + 1)]
+    def points(self) -> list[complex]:
+        start, first, second, end = self
+        if self.straight:
+            return [start, end]
+        return [a * start + b * first + c * second + d * end for a, b, c, d in _WEIGHTS]
 
     def outside(self, box: Box, gap: float) -> "Curve":
         """What is left of a curve that starts in the box, from where it is `gap` away."""
         # No part of the curve moves faster than this, so no stride goes too far.
-        speed = 3 * max(abs(end - start) for start, end in pairwise(self))
+        point, first, second, end = self
+        speed = 3 * max(abs(first - point), abs(second - first), abs(end - second))
         t = 0.0
-        while t < 1 and (short := gap - box.distance(self.at(t))) > 0.1:
+        while t < 1 and (short := gap - box.distance(point)) > 0.1:
             t += short / speed
+            point = self.at(t)
         # De Casteljau's construction.
-        middle = self.first + t * (self.second - self.first)
-        late = self.second + t * (self.end - self.second)
-        return Curve(self.at(t), middle + t * (late - middle), late, self.end)
+        middle, late = first + t * (second - first), second + t * (end - second)
+        return Curve(point, middle + t * (late - middle), late, end)

@@ -90,6 +90,7 @@ def _edge(stroke: Stroke) -> str:
     return f'<path d="M{start}{course}" fill="none" stroke="currentColor"{dashes}/><path d="{heads}"/>'
 
 
+@lru_cache(maxsize=64)
 def _outline(box: Box, grown: float = 0) -> str:
     size = box.size + 2 * complex(grown, grown)
     extent = f'width="{size.real:g}" height="{size.imag:g}" rx="{CORNER + grown:g}"'

@@ -11,6 +11,8 @@ from fractions import Fraction
 from operator import itemgetter
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+
 from sphinx_docalc.errors import Budget
 from sphinx_docalc.graphs.graph import Level
 
@@ -54,7 +56,7 @@ class Summed(NamedTuple):
 Atom = Amount | Joint | Added | Summed
 
 
-class Form(NamedTuple):
+class Form(Struct, frozen=True):
     number: Fraction
     powers: frozenset[tuple[Atom, int]] = frozenset()
 
@@ -96,7 +98,7 @@ def outline(thing: Any, labels: Mapping[Slot, str] = {}) -> str:
     if isinstance(thing, frozenset):
         return "{" + ",".join(sorted(outline(each, labels) for each in thing)) + "}"
     if not isinstance(thing, tuple):
-        return str(thing)
+        return outline((thing.number, thing.powers), labels) if isinstance(thing, Form) else str(thing)
     if isinstance(thing[0], str):
         return thing[0] + labels.get(thing, thing[1])
     return "(" + ",".join(outline(each, labels) for each in thing) + ")"
@@ -197,7 +199,7 @@ class Algebraist:
             case Amount(slot):
                 return amount(new[slot])
             case Joint():
-                return single(Joint(*(frozenset(new.get(slot, slot) for slot in part) for part in atom)))
+                return single(Joint(*[frozenset(map(new.get, part, part)) for part in atom]))
             case Added(terms):
                 return self.add(self.rename(term, new) for term in terms)
             case Summed(bound, body):
@@ -208,9 +210,9 @@ class Algebraist:
         free, inner_depth = _extent([atom for atom, _ in body.powers])
         depth = max(inner_depth + 1, least_depth)
         new = {slot: (slot[0], f"{BOUND}{depth}.{rank}") for slot, rank in self._rank(bound, body)}
-        number, powers = self.rename(body, new)
+        inside = self.rename(body, new)
         return self.multiply(
-            [Form(number), single(Summed(frozenset(new.values()), powers, free - bound, depth))]
+            [Form(inside.number), single(Summed(frozenset(new.values()), inside.powers, free - bound, depth))]
         )
 
     def _rank(self, bound: frozenset[Slot], body: Form) -> Iterator[tuple[Slot, int]]:

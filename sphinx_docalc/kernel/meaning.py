@@ -53,7 +53,8 @@ def _nodes(graph: Graph, values: Sequence[Value]) -> int:
 def doubtful_divisors(formulas: Iterable[Formula]) -> tuple[Formula, ...]:
     """The divisors that could be zero, although every probability is positive."""
     divisors = [part.divisor for each in formulas for part in walk(each) if type(part) is Quotient]
-    return tuple(dict.fromkeys(each for each in divisors if not all(map(_keeps_positive, walk(each)))))
+    doubtful = [each for each in divisors if not all(map(_keeps_positive, walk(each)))]
+    return tuple(dict.fromkeys(doubtful))
 
 
 def _keeps_positive(part: Formula) -> bool:

@@ -131,7 +131,7 @@ class Normaliser(Algebraist):
     def _sum_out(self, bound: frozenset[Slot], form: Form) -> tuple[frozenset[Slot], Form]:
         """A slot sums out when it is an outcome of one factor, and stands nowhere else."""
         while bound:
-            holders = Counter(slot for atom, _ in form.powers for slot in free_in(atom) & bound)
+            holders = Counter([slot for atom, _ in form.powers for slot in free_in(atom) & bound])
             joints = (atom for atom, exponent in form.powers if exponent == 1 and isinstance(atom, Joint))
             alone = {slot: joint for joint in joints for slot in joint.outcomes if holders[slot] == 1}
             for slot in sorted(alone):

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
-from hashlib import blake2b
 from typing import TYPE_CHECKING
 
 from msgspec import Struct, field
@@ -14,6 +13,7 @@ from msgspec.structs import replace
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.notation.text.macros import Macros
 from sphinx_docalc.project.declarations import Block, Declaration, Key, Kind
+from sphinx_docalc.project.digests import digest_of
 from sphinx_docalc.project.names import RESULTS, SETTINGS, Names
 from sphinx_docalc.project.outcomes import Outcome
 from sphinx_docalc.project.references import Found, Reference
@@ -45,7 +45,7 @@ class Checker:
         self, declarations: Sequence[Declaration], macros: Macros, progress: Progress | None = None
     ) -> dict[Key, Outcome]:
         declarations = sorted(declarations, key=lambda each: each.key)
-        project = _Project(Names(declarations), macros, _digest(macros), {})
+        project = _Project(Names(declarations), macros, digest_of(macros), {})
         jobs = list(_jobs(project, declarations))
         skimmed, outcomes = {}, dict[str, Outcome]()
         # Reading a formula takes its graph, so all settings come first.
@@ -92,7 +92,7 @@ class _Job(Struct, dict=True):
     def _found(self, target: Key | str) -> Found | str:
         return target if isinstance(target, str) else self.project.done[target]
 
-    def _digest_of(self, target: Key | str | None) -> str | None:
+    def _target_digest(self, target: Key | str | None) -> str | None:
         return self.project.done[target].digest if isinstance(target, Key) else target
 
     def _is_lemma(self, name: str) -> bool:
@@ -100,7 +100,7 @@ class _Job(Struct, dict=True):
 
     @cached_property
     def text_digest(self) -> str:
-        return _digest(self.block, self._digest_of(self.setting), self.project.macros_digest)
+        return digest_of(self.block, self._target_digest(self.setting), self.project.macros_digest)
 
     @cached_property
     def _reading(self) -> Reading:
@@ -118,8 +118,8 @@ class _Job(Struct, dict=True):
 
     def digest(self) -> str:
         """It covers all that the verdicts rest on."""
-        targets = [(each.name, self._digest_of(target)) for each, target in self.targets.items()]
-        return _digest(self.text_digest, targets)
+        targets = [(each.name, self._target_digest(target)) for each, target in self.targets.items()]
+        return digest_of(self.text_digest, targets)
 
     def check(self) -> Outcome:
         return self._reading.check({each: self._found(target) for each, target in self.targets.items()})
@@ -128,7 +128,7 @@ class _Job(Struct, dict=True):
         """Add where the other blocks are, which a page links to but no verdict depends on."""
         setting = self.setting if isinstance(self.setting, Key) else None
         cites = {each.name: target for each, target in self.targets.items() if isinstance(target, Key)}
-        fingerprint = _digest(digest, setting, cites, self.pointer)
+        fingerprint = digest_of(digest, setting, cites, self.pointer)
         content = self.pointer or outcome.content
         placed = replace(outcome, content=content, setting_key=setting, cites=cites, fingerprint=fingerprint)
         return Found(self.block, placed, digest)
@@ -190,7 +190,3 @@ def _in_order(jobs: Mapping[Key, _Job]) -> list[_Job]:
         for targets in (jobs[key].targets for key in circle):
             targets.update({each: message for each, target in targets.items() if target in circle})
     return _in_order(jobs)
-
-
-def _digest(*things: object) -> str:
-    return blake2b(repr(things).encode(), digest_size=16).hexdigest()

@@ -59,7 +59,7 @@ class Rewriter:
     def term(self, shape: Shape, values: Values) -> Probability:
         """The variables keep the order of `values`."""
         bits = self.graph.bits
-        return probability(*([v for name, v in values.items() if bits[name] & mask] for mask in shape))
+        return probability(*[[v for name, v in values.items() if bits[name] & mask] for mask in shape])
 
     def smallest(self, term: Probability) -> Probability:
         shape = self.calculus.smallest(self.shape(term))

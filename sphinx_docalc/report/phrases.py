@@ -10,16 +10,17 @@ from sphinx_docalc.report.document import Math, Mention, Phrase, Sentence
 
 Part = str | Math | Mention | Phrase
 """A piece of a phrase, or a whole phrase to splice in."""
+_AboutNodes = str | Separation | Cut | Path
 
 
 def math(thing: Printable, graph: Graph | None = None) -> Math:
-    if isinstance(thing, str | Separation | Cut | Path):
+    if isinstance(thing, _AboutNodes):
         return _about_nodes(thing)
     return Math(plain(thing, graph), latex(thing, graph))
 
 
 @lru_cache(maxsize=4096)
-def _about_nodes(thing: str | Separation | Cut | Path) -> Math:
+def _about_nodes(thing: _AboutNodes) -> Math:
     """Formulas aren't remembered, since equal ones may be spelt differently."""
     return Math(plain(thing), latex(thing))
 

@@ -10,7 +10,7 @@ import sphinx_docalc
 from tests.benchmarks.courses import PROSE, write_course, write_page
 from tests.benchmarks.timing import duration, header, python, row
 
-ROUNDS = 3
+ROUNDS = 9
 
 
 def sphinx_build(folder):
@@ -48,16 +48,27 @@ def _with_theme(rng, scratch, theme):
     ours, plain = _compare("40 pages, cold", [[*map(cold, small)] for _ in range(ROUNDS)])
     for title, edit in (("the prose", _add_prose), ("every block", write_page)):
         runs = []
-        for number in range(2 * ROUNDS + 1):
+        for number in range(ROUNDS):
             edit(rng, small, number)
             runs.append([*map(sphinx_build, small)])
         _compare(f"after a change to {title} of one page", runs)
+    _grown(large, ours, plain)
+    return small[0]
+
+
+def _without_sidebar(rng, scratch):
+    """A sidebar lists every page on every page, so its cost grows with the square of their number."""
+    small, large = (write_course(rng, scratch / f"bare{n}", n, "alabaster", sidebar=False) for n in (40, 400))
+    header("sphinx-build, alabaster with no sidebar", "Ours", "Plain maths", "Ratio")
+    _grown(large, *_compare("40 pages, cold", [[*map(cold, small)] for _ in range(ROUNDS)]))
+
+
+def _grown(large, ours, plain):
     vast = [*map(cold, large)]
     more, plain_more = _compare("400 pages, cold", [vast])
     row("400 pages over 40", f"{more / ours:.1f} times", f"{plain_more / plain:.1f} times", "")
     row("400 pages, peak memory", *(f"{each.megabytes:.0f} MB" for each in vast), "")
     print()
-    return small[0]
 
 
 def run(rng):
@@ -66,6 +77,7 @@ def run(rng):
     with tempfile.TemporaryDirectory() as scratch:
         _with_theme(rng, Path(scratch), "alabaster")
         notes = _with_theme(rng, Path(scratch), "furo")
+        _without_sidebar(rng, Path(scratch))
         header("docalc, 40 pages", "First run", "Second run")
         for arguments in (["check", notes], ["check", notes / "lecture001.md"], ["build", notes]):
             times = (duration(docalc(*arguments, cache=Path(scratch, "cache")).seconds) for _ in range(2))

@@ -19,6 +19,7 @@ extensions = {}
 myst_enable_extensions = ["dollarmath"]
 html_theme = {!r}
 """
+NO_SIDEBAR = 'html_sidebars = {"**": []}\n'
 
 
 def section(rng):
@@ -47,12 +48,12 @@ def page(rng, number):
     return checked, plain
 
 
-def write_course(rng, folder, pages, theme):
+def write_course(rng, folder, pages, theme, sidebar=True):
     """Gives the folders of the checked course and of the plain one."""
     folders = folder / "checked", folder / "plain"
     for each, extensions in zip(folders, (["myst_parser", "sphinx_docalc"], ["myst_parser"]), strict=True):
         each.mkdir(parents=True)
-        (each / "conf.py").write_text(CONF.format(extensions, theme))
+        (each / "conf.py").write_text(CONF.format(extensions, theme) + ("" if sidebar else NO_SIDEBAR))
         (each / "index.md").write_text("# Course\n\n```{toctree}\n:glob:\n:maxdepth: 1\n\n*\n```\n")
     for number in range(pages):
         write_page(rng, folders, number)

@@ -16,17 +16,17 @@ Highlight = Callable[[str], str]
 # In characters. A longer formula is set in pieces, since MathJax 3 breaks no lines.
 LONGEST_UNBROKEN = 36
 _BRACKETS_AND_SPACES = re.compile(r"\\(?:left|right)(?![a-zA-Z])|\\[^a-zA-Z]|[][(){}]|(?<=[])}]) ")
+# Any other command shows as one character, for which its last letter stands.
 _UNSEEN = re.compile(
-    r"\\(?:class\{[\w-]+|docalcchanged|displaystyle |operatorname|"
-    r"text|math\w+|left|right|[,!])|[{}_^]"
+    r"\\(?:class\{[\w-]+|docalcchanged|displaystyle |operatorname|text|math\w+|left|right|[,!]"
+    r"|[a-zA-Z]*(?=[a-zA-Z]))|[{}_^]+"
 )
-_COMMAND = re.compile(r"\\[a-zA-Z]+")
 _OPENS, _CLOSES = ("{", "(", "[", r"\left"), ("}", ")", "]", r"\right")
 
 
-def width(tex: str) -> int:
-    """Roughly how many characters it shows."""
-    return len(_COMMAND.sub("#", _UNSEEN.sub("", tex)))
+def is_wider(tex: str, characters: int) -> bool:
+    """Roughly, as it is shown."""
+    return len(tex) > characters and len(tex) - sum(map(len, _UNSEEN.findall(tex))) > characters
 
 
 def start_words(start: Formula | Unreadable, graph: Graph | None) -> Words:
@@ -108,7 +108,7 @@ def _meaning(term: Formula) -> Hashable:
 
 def _pieces(text: str, tex: str, *, displayed: bool = True) -> Words:
     style = r"\displaystyle " * displayed
-    first, *rest = _factors(tex) if width(tex) > LONGEST_UNBROKEN else [tex]
+    first, *rest = _factors(tex) if is_wider(tex, LONGEST_UNBROKEN) else [tex]
     pieces = (Math("", style + ("{}" if each[:1] in "+-" else r"\,") + each) for each in rest)
     return (Math(text, style + first), *pieces)
 

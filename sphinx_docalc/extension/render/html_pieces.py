@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from docutils import nodes
 
-from sphinx_docalc.extension.render.formulas import width
+from sphinx_docalc.extension.render.formulas import is_wider
 from sphinx_docalc.extension.render.markup import Slots
 from sphinx_docalc.extension.render.view import Pointer, Verbatim, Words
 from sphinx_docalc.figures.description import key
@@ -57,7 +57,7 @@ class HtmlPieces:
                 written.append(_NO_BREAK * (bool(written) and each[:1] in _CLOSING) + as_text(each))
             elif isinstance(each, Math):
                 slot = self._slots.math(each.latex)
-                wide = len(each.latex) > WIDE and (len(each.plain) or width(each.latex)) > WIDE
+                wide = len(each.plain) > WIDE if each.plain else is_wider(each.latex, WIDE)
                 written.append(self.tag("span", "wide", slot) if wide else slot)
             elif isinstance(each, Verbatim):
                 written.append(self.tag("code", "verbatim", as_text(each.text)))

@@ -139,8 +139,8 @@ class Lines(Struct, frozen=True):
 
 
 def _summed_over(formula: Formula) -> Counter[str]:
-    sums = (part.as_sum() if isinstance(part, Expectation) else part for part in walk(formula))
-    return Counter(symbol.variable for each in sums if isinstance(each, Sum) for symbol in each.over)
+    sums = [part.as_sum() if type(part) is Expectation else part for part in walk(formula)]
+    return Counter([symbol.variable for each in sums if type(each) is Sum for symbol in each.over])
 
 
 def _comment(step: Step) -> str:

@@ -119,7 +119,9 @@ class Scope:
         if not outcomes:
             return f.Number(Fraction(1))
         probability = f.Probability(outcomes, tuple(given), Look(starred=True) if term.starred else USUAL)
-        if twice := _repeated((*outcomes, *probability.actions, *probability.conditions)):
+        mentioned = probability.values
+        has_repeat = len({value.variable for value in mentioned}) < len(mentioned)
+        if has_repeat and (twice := _repeated((*outcomes, *probability.actions, *probability.conditions))):
             raise InvalidInput(
                 f"{twice} stands twice in this term; each variable can have one value", term.place
             )
