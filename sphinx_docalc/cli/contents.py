@@ -15,7 +15,8 @@ from sphinx_docalc.report.results import Result
 
 _DEFINITION = re.compile(r"do:(?:graph|family|model|derivation|identify)[}: ]+\s*(\w[\w.'-]*)", re.IGNORECASE)
 _INCLUDE = re.compile(
-    r"(?:\{include\}|\.\. include::)[ \t]*(?P<file>.*\S)(?P<in_part>\s*:(?:literal|code|start-|end-))?"
+    r"(?:\{include\}|\.\. include::)[ \t]*(?P<file>.*\S)"
+    r"(?P<in_part>[ \t]*(?:\n[ \t>]*(?:---|:?[\w-]+:).*)*?\n[\s>]*:?(?:(?:literal|code):|start-|end-))?"
 )
 _WHAT_A_PAGE_IS = "Pages end in .md, .rst or .ipynb."
 # Sphinx doesn't read these, so a claim in one would go unchecked.

@@ -1,5 +1,6 @@
 """Which notes a path on the command line belongs to."""
 
+import json
 import os
 import re
 import tempfile
@@ -17,7 +18,7 @@ SUFFIXES = (*MARKDOWN, *RST, NOTEBOOK)
 SITE_MANIFEST = ".docalc-site.json"
 
 _NOT_NOTES = ("_build", "__pycache__", "node_modules", "site-packages")
-_MARKS_NO_NOTES = ("pyvenv.cfg", "conda-meta", SITE_MANIFEST, ".buildinfo")
+_MARKS_NO_NOTES = frozenset(("pyvenv.cfg", "conda-meta", ".buildinfo"))
 _SPHINX_SETTING = re.compile(rb"^(?:extensions|project|html_theme|mathjax\w+|myst_\w+)\b", re.MULTILINE)
 _BLOCK = re.compile(rb"(?:\{|\.\. )do:")
 
@@ -148,14 +149,26 @@ def _projects_in(folder: Path) -> Iterator[Path]:
             yield here
 
 
+def published_files(output: Path) -> set[str]:
+    try:
+        return {str(name) for name in json.loads((output / SITE_MANIFEST).read_bytes())["files"]}
+    except (OSError, ValueError, KeyError, TypeError):
+        return set()
+
+
 def _walk(folder: Path) -> Iterator[tuple[Path, list[str], list[str]]]:
-    """Like os.walk, but in order, and past hidden files, environments and built sites."""
-    seen = set()
+    """Like os.walk, but in order, and past hidden files, environments and built sites.
+
+    A site of ours may share its folder with pages, so of that only our own files are passed over.
+    """
+    seen, published = set(), set[Path]()
     for name, subfolders, names in os.walk(folder, followlinks=True):
         here = Path(name)
-        if here.resolve() in seen or (here != folder and {*subfolders, *names}.intersection(_MARKS_NO_NOTES)):
+        if SITE_MANIFEST in names:
+            published.update(here / file for file in published_files(here))
+        if here.resolve() in seen or (here != folder and _MARKS_NO_NOTES & {*subfolders, *names}):
             subfolders.clear()
             continue
         seen.add(here.resolve())
         subfolders[:] = sorted(sub for sub in subfolders if sub[0] != "." and sub not in _NOT_NOTES)
-        yield here, subfolders, sorted(name for name in names if name[0] != ".")
+        yield here, subfolders, sorted(n for n in names if n[0] != "." and here / n not in published)

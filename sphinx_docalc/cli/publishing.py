@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from sphinx_docalc.cli import WrongCall
-from sphinx_docalc.cli.notes import SITE_MANIFEST
+from sphinx_docalc.cli.notes import SITE_MANIFEST, published_files
 from sphinx_docalc.extension.files import remove_own_file, write_whole
 
 _BOOKKEEPING = (".buildinfo", ".docalc-")
@@ -18,7 +18,7 @@ def files_in(site: Path) -> dict[str, Path]:
 
 
 def publish(files: Mapping[str, Path], output: Path) -> None:
-    ours = _manifest(output)
+    ours = published_files(output)
     if taken := [name for name in files if name not in ours and _is_taken(output, name)]:
         others = f" (and {len(taken) - 1} more)" if len(taken) > 1 else ""
         raise WrongCall(
@@ -39,13 +39,6 @@ def publish(files: Mapping[str, Path], output: Path) -> None:
 def _is_taken(output: Path, name: str) -> bool:
     folders = (output / parent for parent in Path(name).parents[:-1])
     return os.path.lexists(output / name) or any(path.is_symlink() or path.is_file() for path in folders)
-
-
-def _manifest(output: Path) -> set[str]:
-    try:
-        return {str(name) for name in json.loads((output / SITE_MANIFEST).read_bytes())["files"]}
-    except (OSError, ValueError, KeyError, TypeError):
-        return set()
 
 
 def _record(output: Path, names: Iterable[str]) -> None:

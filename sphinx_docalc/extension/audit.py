@@ -9,13 +9,14 @@ from collections.abc import Iterable, Iterator
 from docutils import nodes
 
 from sphinx_docalc.extension.mentions import Mention
-from sphinx_docalc.extension.reading import Draft, Reading, faulty
+from sphinx_docalc.extension.reading import SLOT, Draft, Reading, faulty
 from sphinx_docalc.extension.showing import settle_shown
 from sphinx_docalc.extension.sources import Source, Spot
 from sphinx_docalc.project.declarations import Kind, Location
 
 _FAILED_INCLUDE = re.compile(r"""["']include["']""")
 _AMONG_SUBSTITUTIONS = re.compile(r"---(?:\n(?!---).*)*\n *substitutions: *(?:\n(?: .*)?)*")
+_LIKE_A_ROW = re.compile(r"^[=+*/≈<>!&]|\w[(\[]|_\|\|_|[⊥⫫→←↔]|->|<-|^latent ")
 _BAR_IN_ROLE = re.compile(r"\}`[^`]*\|")
 _SETTINGS = (Kind.GRAPH, Kind.FAMILY, Kind.USE)
 
@@ -25,7 +26,7 @@ def audit(reading: Reading, trees: Iterable[nodes.Element]) -> list[Draft]:
     faults: list[Draft] = []
     for tree in trees:
         settle_shown(reading.sources, tree)
-        faults += _failed_includes(reading, tree)
+        faults += _lost_by_parser(reading, tree)
     _settle_run(reading)
     for source in reading.sources:
         faults += (_stray(source, spot) for spot in source.spots if _was_passed_over(source, spot))
@@ -100,10 +101,23 @@ def _advice(mention: Mention, line: str, *, rst: bool) -> str:
     return "\n".join(lines)
 
 
-def _failed_includes(reading: Reading, tree: nodes.Element) -> Iterator[Draft]:
+def _lost_by_parser(reading: Reading, tree: nodes.Element) -> Iterator[Draft]:
     for error in tree.findall(nodes.system_message):
-        if error["level"] >= 3 and error.children and _FAILED_INCLUDE.search(told := error[0].astext()):
-            file = reading.relative(error.get("source") or reading.path)
-            location = Location(file if file in reading.files else reading.files[0], error.get("line") or 1)
+        told = error[0].astext() if error.children else ""
+        if error["level"] >= 3 and _FAILED_INCLUDE.search(told):
             message = f"This include failed, so what it holds was not checked.\n{told}"
-            yield faulty(Kind.CLAIM, message, location)
+        elif "unexpected unindent" in told and _cuts_off_row(error):
+            message = "This row isn't indented like the block above it, so it was not checked. Indent it."
+        else:
+            continue
+        file = reading.relative(error.get("source") or reading.path)
+        location = Location(file if file in reading.files else reading.files[0], error.get("line") or 1)
+        yield faulty(Kind.CLAIM, message, location)
+
+
+def _cuts_off_row(error: nodes.Element) -> bool:
+    """Whether reST's complaint stands between one of our blocks and a line of maths."""
+    at = error.parent.index(error)
+    before, after = error.parent.children[:at], error.parent.children[at + 1 : at + 2]
+    is_ours = any(SLOT in node.attributes for block in before[-1:] for node in block.findall(nodes.container))
+    return is_ours and any(_LIKE_A_ROW.search(node.astext().partition("\n")[0]) for node in after)

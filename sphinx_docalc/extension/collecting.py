@@ -14,7 +14,7 @@ from sphinx_docalc.extension import solutions
 from sphinx_docalc.extension.audit import audit
 from sphinx_docalc.extension.domain import DoDomain
 from sphinx_docalc.extension.locating import declare, location_of
-from sphinx_docalc.extension.pages import Entry, Page, digest_files
+from sphinx_docalc.extension.pages import Entry, Page, digest_file
 from sphinx_docalc.extension.reading import SLOT, Draft, Reading
 from sphinx_docalc.project.declarations import Key
 
@@ -28,7 +28,9 @@ def setup(app: Sphinx) -> None:
 
 def _start_page(app: Sphinx, docname: str, text: list[str]) -> None:
     path = Path(app.env.doc2path(docname))
-    DoDomain.of(app.env).reading = Reading(Path(app.srcdir), path, text[0], app.config.source_encoding)
+    domain = DoDomain.of(app.env)
+    digest = domain.digests_before.get(docname) or digest_file(path)
+    domain.reading = Reading(Path(app.srcdir), path, digest, text[0], app.config.source_encoding)
 
 
 def _note_include(app: Sphinx, path: Path, _parent: str, text: list[str]) -> None:
@@ -55,7 +57,7 @@ class Collect(SphinxTransform):
         domain.pages[docname] = Page(
             tuple(_entries(docname, placed)),
             tuple(reading.files),
-            digest_files(reading.folder / file for file in reading.files),
+            tuple(reading.digests),
             lists_results=any(draft.kind is None for draft in reading.drafts),
             cites_numbers=any(
                 x.get("reftype") == "numref" for x in self.document.findall(addnodes.pending_xref)

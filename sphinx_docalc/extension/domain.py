@@ -26,6 +26,7 @@ class DoDomain(Domain):
         super().__init__(env)
         # Sphinx pickles only `data`, so these last for one build.
         self.reading: Reading | None = None
+        self.digests_before: Mapping[str, str] = {}
         self.outcomes: Mapping[Key, Outcome] = {}
         self.progress: Callable[[int, int], None] | None = None
 

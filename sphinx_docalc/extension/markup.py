@@ -67,7 +67,7 @@ class BlockDirective(SphinxDirective):
         beside = reading.folder / Path(draft.guess.file).parent / name.lstrip("/")
         path = Path(self.env.relfn2path(name)[1])
         path = beside if not path.exists() and beside.exists() else path
-        reading.files.append(reading.relative(path))
+        reading.depend_on(path)
         try:
             draft.header.body = path.read_text("utf-8-sig").split("\n")
             draft.body_file = reading.files[-1]

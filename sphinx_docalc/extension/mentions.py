@@ -52,7 +52,9 @@ def mentions(line: str) -> Iterator[Mention]:
     botched = {match.span() for match in _IN_DOMAIN.finditer(line) if _is_marked_up(line, *match.span())}
     for start, end in sorted(well_formed | botched):
         name = line[start:end]
-        if (meant := _meant(name.lower())) and not _belongs_to_another(name.lower()):
+        # `{do} claim` has its brace in the wrong place.
+        whole = name + line[end + 1 :].strip() if name == "do" and line[end : end + 2] == "} " else name
+        if (meant := _meant(whole.lower())) and not _belongs_to_another(name.lower()):
             yield Mention(name, meant, start, end, (start, end) in well_formed)
 
 

@@ -93,7 +93,7 @@ def _stamps(app: Sphinx) -> dict[str, str]:
     numbers = digest_of(labels, sorted(env.toc_fignumbers.items()))
     stamps = {
         name: digest_of(
-            site, page.digest, blocks[name], page.lists_results and results, page.cites_numbers and numbers
+            site, page.digests, blocks[name], page.lists_results and results, page.cites_numbers and numbers
         )
         for name, page in domain.pages.items()
     }

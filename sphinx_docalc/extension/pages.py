@@ -1,13 +1,12 @@
 """What is kept about a page between builds."""
 
-from collections.abc import Iterable
-from hashlib import blake2b
 from pathlib import Path
 
 from msgspec import Struct
 
 from sphinx_docalc.errors import Place
 from sphinx_docalc.project.declarations import Declaration, Location
+from sphinx_docalc.project.digests import digest_of
 
 RESULTS_PAGE = "do-results"
 RESULTS_TITLE = "Index of results"
@@ -35,18 +34,15 @@ class Entry(Declaration, frozen=True):
 
 class Page(Struct, frozen=True):
     entries: tuple[Entry, ...]
-    # The files that it was read from, relative to the notes' folder, and their digest.
+    # The files that it was read from, relative to the notes' folder, and the digest of each.
     files: tuple[str, ...]
-    digest: str
+    digests: tuple[str, ...]
     lists_results: bool
     cites_numbers: bool
 
 
-def digest_files(paths: Iterable[Path]) -> str:
-    hashed = blake2b(digest_size=12)
-    for path in paths:
-        try:
-            hashed.update(path.read_bytes() + b"\0")
-        except OSError:
-            hashed.update(b"unreadable")
-    return hashed.hexdigest()
+def digest_file(path: Path) -> str:
+    try:
+        return digest_of(path.read_bytes())
+    except OSError:
+        return "unreadable"

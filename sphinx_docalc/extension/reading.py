@@ -8,6 +8,7 @@ from msgspec import Struct, field
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.extension.header import Header
 from sphinx_docalc.extension.includes import myst_includes, myst_window, rst_window
+from sphinx_docalc.extension.pages import digest_file
 from sphinx_docalc.extension.sources import Line, Source, Spot, notebook_lines, text_lines
 from sphinx_docalc.project.declarations import Kind, Location
 
@@ -41,16 +42,21 @@ def faulty(kind: Kind, message: str, location: Location) -> Draft:
 
 
 class Reading:
-    def __init__(self, folder: Path, path: Path, text: str, encoding: str) -> None:
+    def __init__(self, folder: Path, path: Path, digest: str, text: str, encoding: str) -> None:
         self.folder, self.path, self.encoding = folder, path, encoding
         self.drafts: list[Draft] = []
         self.sources: list[Source] = []
-        self.files = [self.relative(path)]
+        self.files, self.digests = [self.relative(path)], [digest]
         self._includes: list[tuple[str, dict[str, str]]] = []
         self._add_source(path, notebook_lines(text) if path.suffix == ".ipynb" else text_lines(text))
 
     def relative(self, path: str | Path) -> str:
         return Path(os.path.relpath(path, self.folder)).as_posix()
+
+    def depend_on(self, path: Path) -> None:
+        """The digest is taken at once, so that a later save doesn't pass for what was read."""
+        self.files.append(self.relative(path))
+        self.digests.append(digest_file(path))
 
     def add(self, draft: Draft) -> int:
         self.drafts.append(draft)
@@ -58,7 +64,7 @@ class Reading:
 
     def include(self, relative_path: Path, text: str) -> None:
         path = self.folder / relative_path
-        self.files.append(self.relative(path))
+        self.depend_on(path)
         for include in self._includes:
             if Path(include[0]).name == path.name:
                 self._includes.remove(include)

@@ -15,9 +15,13 @@ _FENCE = re.compile(r"[\s>]*(?:[-*+]\s+|\d+[.)]\s+)?(?P<marks>`{3,}|~{3,}|:{3,})
 _FAILED_FENCE = re.compile(r"[\s>]*(?:`{3,}\{.*|``?\{[^`]*)")
 # A stray backtick earlier in the paragraph has paired with the first one of a role.
 _ROLE_CUT_OFF = re.compile(r"[^`~:\s].*\{[\w:]+\}$", re.DOTALL)
+# The backtick that should follow the role's name stands before it.
+_ROLE_INSIDE_OUT = re.compile(r"\{do:claim\}[^`]*(?:\(|_\|\|_|[⊥⫫])[^`]*")
+_ROLE_IN_SENTENCE = re.compile(r"\s*\w[^`]*\{do:claim\}`")
 _SHOWN_IN_HTML = re.compile(r"<!--.*?-->|<(pre|code)\b.*?</\1>", re.DOTALL)
 _DIRECTIVE_WITH_ONE_COLON = re.compile(r"(?P<name>[a-z][\w:-]*?)(?: ?:{1,3}(?:\s|$)|\n|::)")
 _CONTAINERS = ("note", "warning", "admonition", "exercise", "solution", "dropdown", "container")
+_THEOREMS = ("theorem", "proof", "lemma", "example", "definition")
 
 
 def settle_shown(sources: Sequence[Source], tree: nodes.Element) -> None:
@@ -42,7 +46,8 @@ def _verbatim_nodes(tree: nodes.Element) -> Iterator[nodes.Element]:
 def _shown(source: Source, node: nodes.Element, text: str) -> list[Spot]:
     line = _line_of(node)
     if isinstance(node, nodes.literal):
-        spots = [] if _ROLE_CUT_OFF.search(text) else source.find_shown(f"`{text}`", line)
+        is_slip = _ROLE_CUT_OFF.search(text) or _ROLE_INSIDE_OUT.fullmatch(text)
+        spots = [] if is_slip else source.find_shown(f"`{text}`", line)
         return [spot for spot in spots if not _FAILED_FENCE.fullmatch(source.lines[spot.index].text)]
     if isinstance(node, nodes.raw):
         return [spot for part in _SHOWN_IN_HTML.finditer(text) for spot in source.find_shown(part[0], line)]
@@ -54,11 +59,11 @@ def _shown(source: Source, node: nodes.Element, text: str) -> list[Spot]:
 
 def _is_failed_directive(comment: str) -> bool:
     """In reST, a directive without both its colons is a comment."""
-    if comment.lower().startswith(("do:", "do-", "do_", "prf:")):
+    if comment.lower().startswith(("do:", "do-", "do_", "prf:", "_")):
         return True
     match = _DIRECTIVE_WITH_ONE_COLON.match(comment)
     name = match["name"] if match else ""
-    return is_directive(name) or bool(get_close_matches(name, _CONTAINERS, 1, 0.8))
+    return is_directive(name) or bool(get_close_matches(name, _CONTAINERS + _THEOREMS, 1, 0.8))
 
 
 def _is_code_by_accident(source: Source, block: nodes.Element, first: Spot) -> bool:
@@ -67,13 +72,16 @@ def _is_code_by_accident(source: Source, block: nodes.Element, first: Spot) -> b
     above = next((line.text for line in reversed(source.lines[:start]) if line.text.strip()), "")
     if source.file.endswith(".rst"):
         # After a paragraph that ends in `::`, a directive's first line is code even if it isn't indented.
-        return above.rstrip().endswith("::") and indent_of(above) == indent_of(source.lines[start].text)
+        is_flush = indent_of(above) == indent_of(source.lines[start].text)
+        # And `..note::` is such a paragraph.
+        return above.rstrip().endswith("::") and (is_flush or bool(re.match(r"\s*\.\.\w", above)))
     # In Markdown, a fence that is indented too far is code, and so is all below one that is left open.
     opening, has_language = _FENCE.match(above), block.get("language") != "none"
     if opening is None or not (opening["info"] or has_language):
-        return not has_language and bool(_FENCE.match(rows[0])) and not above.startswith(":")
+        looks_meant = _FENCE.match(rows[0]) or any(map(_ROLE_IN_SENTENCE.match, rows))
+        return not has_language and bool(looks_meant) and not above.startswith(":") and opening is None
     fences = [fence for row in rows if (fence := _FENCE.match(row))]
-    opens_another = any(f["marks"].startswith(opening["marks"]) and f["info"].startswith("{") for f in fences)
+    opens_another = any(f["marks"].startswith(opening["marks"]) and f["info"] for f in fences)
     return opens_another or not any(line.text.strip() for line in source.lines[start + len(rows) :])
 
 

@@ -106,6 +106,20 @@ def test_a_file_that_only_seems_to_be_included_is_not_skipped(project, check):
     assert [file for file, *_ in check().failures] == ["b.md"]
 
 
+@pytest.mark.parametrize("options", [":heading-offset: 1\n:start-after: HERE", "---\nstart-after: HERE\n---"])
+def test_a_page_that_is_included_in_part_is_still_a_page(project, check, options):
+    part = markdown(graph(), claim(WRONG), "HERE\n\nText.\n")
+    project.write({"a.md": markdown(fence("{include} b.md", options)), "b.md": part})
+    assert check().failures == [(*project.at("b.md", WRONG), "false")]
+
+
+def test_a_page_beside_a_built_site_is_still_checked(project, check, docalc):
+    project.write({"a.md": GOOD, "docs/b.md": GOOD})
+    assert docalc("build", project.folder, "-o", project.folder / "docs").status == 0
+    project.write({"docs/b.md": markdown(graph(), claim(WRONG))})
+    assert check().failures == [("docs/b.md", project.at("docs/b.md", WRONG)[1], "false")]
+
+
 def test_pages_with_one_name_are_both_checked(project, check):
     project.write({"a.md": GOOD, "a.rst": f"{RST_START}So :do:claim:`{WRONG}`.\n"})
     assert check().failures == [(*project.at("a.rst", WRONG), "false")]

@@ -68,6 +68,23 @@ def test_no_tick_outlives_what_it_rests_on(project, tmp_path, edit):
     assert project.write(NOTES).build().read("a.html") == ticked
 
 
+@pytest.mark.parametrize("saved", ["a.md", "part.txt"])
+def test_a_save_during_a_build_is_seen_by_the_next(project, saved):
+    # It saves once the page and its include have been read, and before the page is finished.
+    saver = f"""
+from pathlib import Path
+def save(app, *_):
+    path = Path(app.srcdir, {saved!r})
+    path.write_text(path.read_text().replace({BACK_DOOR!r}, {WRONG!r}))
+def setup(app):
+    app.connect("include-read", save, priority=1000)
+"""
+    page = markdown(graph(), claim(BACK_DOOR), fence("{include} part.txt"))
+    project.write({"conf.py": CONF + saver, "a.md": page, "part.txt": claim(BACK_DOOR)})
+    assert project.build().status == 0
+    assert project.build().failures == [(*project.at(saved, WRONG), "false")]
+
+
 def test_an_edit_rewrites_only_the_pages_that_it_affects(project):
     output = project.write(NOTES).build().output
     before = {path: path.stat().st_mtime_ns for path in output.glob("?.html")}

@@ -51,6 +51,10 @@ MARKDOWN_SLIPS = {
     "inside raw HTML": f"<div>\n{CLAIM}</div>\n",
     "inside an image's text": f"![{{do:claim}}`{WRONG}`](https://example.invalid/a.png)\n",
     "include that fails": fence("{include} missing.txt"),
+    "brace after the domain": fence("{do} claim", WRONG),
+    "backtick before the role": f"So `{{do:claim}} {WRONG}`.\n",
+    "indented paragraph": f"Text.\n\n\tSo {{do:claim}}`{WRONG}`.\n",
+    "fence closed by a later one": f"```python\nx\n\nSo {{do:claim}}`{WRONG}`.\n\n```python\ny\n```\n",
 }
 RST_SLIPS = {
     "misspelt directive": f".. do:cliam::\n\n   {WRONG}\n",
@@ -78,6 +82,11 @@ RST_SLIPS = {
     "inside a misspelt directive": f".. notte::\n\n   .. do:claim::\n\n      {WRONG}\n",
     "inside a directive that failed": f".. topic:: T\n   :bad: 1\n\n   .. do:claim::\n\n      {WRONG}\n",
     "include that fails": ".. include:: missing.txt\n",
+    "row that lost its indent": f".. do:claim::\n\n   {BACK_DOOR}\n{WRONG}\n",
+    "step that lost its indent": ".. do:derivation::\n\n   P(y) = P(y)\n= P(x)\n",
+    "inside a theorem with one colon": f".. theorem: T\n\n   So :do:claim:`{WRONG}`.\n",
+    "inside a note with no space": f"..note::\n\n   So :do:claim:`{WRONG}`.\n",
+    "inside a label with no colon": f".. _label\n\n   So :do:claim:`{WRONG}`.\n",
 }
 MARKDOWN_CHECKED = {
     "colon fence": f":::{{do:claim}}\n{WRONG}\n:::\n",
@@ -149,6 +158,7 @@ RST_SHOWN = {
     "commented block": f"..\n   .. do:claim::\n\n      {WRONG}\n",
     "comment": f".. TODO say :do:claim:`{WRONG}`\n",
     "maths": r"Let :math:`\mathrm{dose}` and :math:`\text{model}` be given." + "\n",
+    "prose straight after a block": f".. do:claim::\n\n   {BACK_DOOR}\nSo we adjust.\n",
     "things to do": "Here is what to do::\n\n   claim less\n",
     "include as code": ".. include:: shown.txt\n   :literal:\n",
 }

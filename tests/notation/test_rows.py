@@ -206,6 +206,7 @@ def test_an_equation_in_a_reason_is_stated(text):
         ("[rule 3: nothing leads from X to Z]", "nothing leads from X to Z"),
         (r"\quad \text{since } Y \perp X", "since Y ⫫ X"),
         ("by rule 2 with W = {} and X = 1", "by rule 2 with W = {} and X = 1"),
+        ("by back-door - 1", "by back-door - 1"),
         ("if P(x) > 0", "if P(x) > 0"),
         ("  Z blocks the path", "Z blocks the path"),
         ("  {X, Z} is admissible", "{X, Z} is admissible"),

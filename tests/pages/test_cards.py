@@ -48,7 +48,8 @@ def test_every_failure_in_the_log_is_on_the_page_and_no_tick_is(sampler, builder
 def test_the_foot_says_what_a_result_rests_on(page):
     proofs = page("proofs")
     assert foot(proofs, "front-door") == (
-        "4 steps verified Identified from observed data In graph smoking, for strictly positive distributions"
+        r"4 steps verified Identified from observed data: \(P(y \mid \operatorname{do}(x))\) "
+        "In graph smoking, for strictly positive distributions"
     )
     assert "integrals read over densities" in foot(proofs, "with-densities")
     assert re.search(r"Only where .*P\(y\).* zero", foot(proofs, "with-divisor"))

@@ -42,17 +42,16 @@ def ending_notes(outcome: Outcome, derivation: CheckedDerivation) -> Iterator[No
         return
     last = derivation.chains[-1].chain
     # In a model a formula may end as a number that no data would give.
-    of_an_effect = (
-        isinstance(outcome.setting, Graph | Family)
-        and not isinstance(last.start, Unreadable)
-        and any(term.actions for term in terms(last.start))
-    )
+    start = last.start if isinstance(outcome.setting, Graph | Family) else None
+    effect = None if start is None or isinstance(start, Unreadable) else start
     if ending != Ending((), ()):
         yield Note("plain", capitalised(summarise_evidence(ending)))
-    elif of_an_effect:
+    elif effect and any(term.actions for term in terms(effect)):
+        # It names the effect, since the last chain may be an aside.
+        proviso = ", if the assumptions hold" * bool(derivation.rests_on)
         yield Note(
             "good",
-            ("Identified from observed data" + ", if the assumptions hold" * bool(derivation.rests_on),),
+            phrase(f"Identified from observed data{proviso}: ", math(effect, vocabulary(outcome.setting))),
         )
     elif isinstance(outcome.setting, Graph | Family):
         yield Note("plain", ("Free of actions and unobserved variables",))

@@ -30,7 +30,7 @@ _NUMBERS = {
 }
 _RULES = _words(
     rf"rules?[ _~-]?(?:# ?|no\. ?|number )?(?:\({_NUMERAL}\)|{_NUMERAL})"
-    rf"(?:(?:{_AND}| ?- ?| to | )(?:\(\d\)|(?:\d|two|three|ii+)\b)(?!\.\d| times))*"
+    rf"(?:(?:{_AND}| ?- ?| to | )(?:\(\d\)|(?:\d|two|three|ii+)\b)(?!\.\d| times| ?[<>]))*"
     rf"|{_ORDINAL}(?:{_AND}(?:the )?{_ORDINAL})* (?:do[- ]calculus )?rules?"
     r"|(?P<short>(?-i:R)[_.]?\d)"
 )
@@ -68,9 +68,10 @@ _MENTION = _words(
 )
 # "Not rule 2", "no do-calculus is needed" and "rule 2 fails" cite nothing.
 _TOOL = rf"(?:rules? ?{_NUMERAL}(?:{_AND}\d)*|do[- ]?calculus|(?:back|front)[- ]?door(?: criterion)?)"
+_USABLE = r"(?:be )?(?:apply|applicable|applied|hold|work|help|needed|used|enough|suffice)"
 _REJECTED = _words(
     rf"(?:no|not|nor|without|unlike|rather than|instead of|no need for)(?: by| using)?(?: the)? {_TOOL}"
-    rf"|{_TOOL} (?:fails?|(?:is|are|do|does|can|would)(?: ?not|n't)|can't)"
+    rf"|{_TOOL} (?:fails?|(?:(?:is|are|do|does|can|would)(?: ?not|n't)|can't) {_USABLE})"
 )
 # Beside a numbered rule, these words only describe it.
 _GLOSS = re.compile(r"(?i)[(\[](?!and\b)[^()\[\]]*[)\]]|\bthe (?:conditional )?independence")
@@ -131,9 +132,11 @@ def _without(pattern: re.Pattern[str], found: re.Match[str]) -> str:
     return pattern.sub("·", found[0])
 
 
-def is_heading(words: str) -> bool:
-    """Whether these words before a colon only announce the citation."""
-    return bool(_HEADING.fullmatch(words))
+def is_announced(words: str) -> bool:
+    """Whether the citation comes after the first colon, as in "Step 1: rule 2"."""
+    heading, _, rest = words.partition(":")
+    rest = re.sub(r"(?i)^ ?(?:by |using |apply )?(?:the )?", "", rest)
+    return bool(_HEADING.fullmatch(heading) and (_RULES.match(rest) or is_citation(rest)))
 
 
 class _Words:
@@ -194,5 +197,5 @@ class _Words:
 
 def says_something(text: str) -> bool:
     """Whether it has anything beyond small words and bare numbers."""
-    words = re.findall(r"(?<![\w])[^\W\d_]\w*(?!\.\d)|[=≈]|(?<!-)>|<(?!-)", text)
+    words = re.findall(r"(?<![\w])[^\W\d_]\w*(?!\.\d)|[=≈]|[-+*/^] ?\d|(?<!-)>|<(?!-)", text)
     return any(word.lower() not in FILLERS for word in words)

@@ -263,7 +263,8 @@ class Prose:
             is_label = self.is_number(at + 1) and self.text(at + 2) in CLOSERS
             return self.is_remark(at) or (is_label and self.is_word(at - 1) and before not in GROUNDS)
         if token.kind is Kind.NUMBER and at:
-            ends_text = token.upright and not (after and tokens[at + 1].upright)
+            is_operand = before in RELATIONS or before in OPERATORS
+            ends_text = token.upright and not is_operand and not (after and tokens[at + 1].upright)
             return self._is_reference(at) or ends_text or self.is_word(at)
         if token.text == ".":
             # `P(x).P(y)`

@@ -1,15 +1,14 @@
 """A step's reason: what it cites, what it states, and what is only the author's comment."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from itertools import pairwise
 
 from msgspec.structs import replace
 
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.graphs.graph import Cut
-from sphinx_docalc.notation.derivations.citations import is_heading, read_citation, says_something
-from sphinx_docalc.notation.derivations.denials import denies_step
+from sphinx_docalc.notation.derivations.citations import is_announced, read_citation, says_something
+from sphinx_docalc.notation.derivations.clauses import denies_step
 from sphinx_docalc.notation.derivations.numbering import without_label
 from sphinx_docalc.notation.derivations.stated_claims import stated_claims
 from sphinx_docalc.notation.derivations.stated_relations import stated_relations
@@ -76,7 +75,7 @@ def _read(tokens: Tokens, context: Context) -> Reason:
     def unchecked(span: range) -> str:
         return _in_words([tokens[at] for at in span if at not in checked])
 
-    end = _end_of_citation(tokens, context)
+    end = _end_of_citation(tokens)
     try:
         cited = read_citation(unchecked(range(end)), context)
     except InvalidInput as error:
@@ -92,20 +91,15 @@ def _read(tokens: Tokens, context: Context) -> Reason:
         tuple(stated_claims(tokens, context)),
         cited.substitutes,
         comment.strip(": "),
-        denies_step(_in_words(tokens)),
+        denies_step(unchecked(range(len(tokens)))),
     )
 
 
-def _end_of_citation(tokens: Tokens, context: Context) -> int:
+def _end_of_citation(tokens: Tokens) -> int:
     """ "Because of rule 2" cites it, and "because rule 2 fails" doesn't. "Step 1: rule 2" does."""
     marks = (at for at, token in enumerate(tokens) if token.text.lower() in _END_OF_CITATION)
     first, *later = [*(at for at in marks if text_at(tokens, at + 1) != "of"), len(tokens)]
-    if text_at(tokens, first) == ":" and is_heading(_in_words(tokens[:first])):
-        clause = _in_words(tokens[first + 1 : later[0]]).partition(",")[0]
-        with suppress(InvalidInput):
-            if not read_citation(clause, context).says_more:
-                return later[0]
-    return first
+    return later[0] if text_at(tokens, first) == ":" and is_announced(_in_words(tokens)) else first
 
 
 def _with_plain_separations(tokens: Tokens, found: Sequence[Stated]) -> list[Token]:

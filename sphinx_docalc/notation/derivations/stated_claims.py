@@ -8,12 +8,11 @@ from msgspec.structs import replace
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.notation.claims.graph_claims import is_claim_keyword, keyword_of, read_graph_claim
 from sphinx_docalc.notation.claims.syntax import GraphClaim
-from sphinx_docalc.notation.derivations.denials import with_denial
+from sphinx_docalc.notation.derivations.clauses import fills_clause, with_denial
 from sphinx_docalc.notation.derivations.prose import Prose
 from sphinx_docalc.notation.formulas.context import Context
 from sphinx_docalc.notation.text.tokens import Tokens, outside_brackets
 
-_GOES_ON = ("in", "at", "given", "conditional", "with", "without", "once", "after")
 _LONGEST = 80
 
 
@@ -28,25 +27,25 @@ def _calls(tokens: Tokens) -> Iterator[tuple[int, int, str]]:
 
 
 def stated_claims(tokens: Tokens, context: Context) -> Iterator[GraphClaim]:
-    """What doesn't read as a claim, as `fork(Z)` doesn't, is only a comment."""
+    """One that is hedged, or that doesn't read as a claim, as `fork(Z)` doesn't, is only a comment."""
     prose = Prose(tokens, context)
     for at, opener, keyword in _calls(tokens):
-        if keyword == "identifiable":
+        if keyword == "identifiable" and with_denial(prose, range(at, len(tokens)))[0].start == 0:
             raise InvalidInput("this claim wouldn't be checked here; put it in a do:claim", tokens[at].place)
-        for end in _ends(prose, opener):
-            with suppress(InvalidInput):
-                claim = read_graph_claim(tokens[at:end], context)
-                yield replace(claim, denied=with_denial(prose, range(at, end))[1])
+        # Farthest first, so that the cut graph or the list after the brackets is taken in.
+        near = tokens[: opener + _LONGEST]
+        for end in reversed([*outside_brackets(near, opener), len(near)]):
+            span, denied = with_denial(prose, range(at, end))
+            if fills_clause(prose, span) and (claim := _whole_claim(prose, at, end)):
+                yield replace(claim, denied=denied)
                 break
 
 
-def _ends(prose: Prose, opener: int) -> Iterator[int]:
-    """Where a claim may stop, farthest first: before words that can't be a part of it."""
-    tokens = prose.tokens[: opener + _LONGEST]
-    for end in reversed([*outside_brackets(tokens, opener), len(tokens)]):
-        text, after = prose.text(end).lower(), prose.text(end + 1)
-        lists_more = text in ("and", ",", ";") and prose.context.names.knows(after)
-        names_graph = "G" in (prose.text(at) for at in range(end, end + 4))
-        is_stop = text in ("", ",", ";", ".", "is") or (prose.is_word(end) and text not in _GOES_ON)
-        if is_stop and not (lists_more or names_graph):
-            yield end
+def _whole_claim(prose: Prose, start: int, end: int) -> GraphClaim | None:
+    """None also where its list may go on, as in `parents(Y) = X and Z`."""
+    is_list = any(prose.text(at) in ("=", "at") for at in range(start, end))
+    if is_list and prose.context.names.knows(prose.text(end + 1)):
+        return None
+    with suppress(InvalidInput):
+        return read_graph_claim(prose.tokens[start:end], prose.context)
+    return None

@@ -5,13 +5,14 @@ Maths that belongs to the step itself is refused, not left as a comment.
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import pairwise, repeat
+from itertools import islice, pairwise, repeat
 
 from sphinx_docalc.errors import InvalidInput
-from sphinx_docalc.kernel.formula import Equation
-from sphinx_docalc.notation.derivations.denials import is_supposed, with_denial
-from sphinx_docalc.notation.derivations.prose import GROUNDS, Prose
-from sphinx_docalc.notation.derivations.syntax import Relation, StatedRelation
+from sphinx_docalc.kernel.formula import Equation, Number
+from sphinx_docalc.notation.derivations.citations import read_citation
+from sphinx_docalc.notation.derivations.clauses import fills_clause, with_denial
+from sphinx_docalc.notation.derivations.prose import Prose
+from sphinx_docalc.notation.derivations.syntax import Citation, Relation, StatedRelation
 from sphinx_docalc.notation.formulas.context import Context
 from sphinx_docalc.notation.formulas.reading import formula_of
 from sphinx_docalc.notation.formulas.scopes import Scope
@@ -25,11 +26,12 @@ from sphinx_docalc.notation.text.tokens import (
     Tokens,
     closer_of,
     outside_brackets,
+    spelled,
 )
 from sphinx_docalc.notation.text.typesetting import MAX_NESTING, TOO_DEEP
 
 _SIGNS = OPERATORS.union(RELATIONS)
-_NAMING = (*GROUNDS, ":", "with", "for", "at", "assuming", "so")
+_LONGEST_CITATION = 20
 
 Found = Iterator[tuple[range, StatedRelation]]
 
@@ -41,6 +43,9 @@ def stated_relations(tokens: Tokens, context: Context, offset: int = 0, depth: i
     if depth > MAX_NESTING:
         raise InvalidInput(TOO_DEEP, tokens[0].place)
     prose = Prose(tokens, context)
+    for at in islice(outside_brackets(tokens), _LONGEST_CITATION):
+        if _follows_citation(prose, at):
+            raise _runs_on(tokens[at])
     for stretch in prose.stretches():
         maths = tokens[stretch.start : stretch.stop]
         if _goes_on_with_step(prose, stretch):
@@ -57,32 +62,35 @@ def stated_relations(tokens: Tokens, context: Context, offset: int = 0, depth: i
 
 
 def _stated(prose: Prose, stretch: range, signs: list[int]) -> Found:
-    """An inequality stays in the comment too, since only some settings can check one."""
-    maths = prose.tokens[stretch.start : stretch.stop]
+    """Only a plain equation leaves the comment, since not every setting can check the rest."""
+    maths, context = prose.tokens[stretch.start : stretch.stop], prose.context
     relations = [RELATIONS[maths[at].text] for at in signs]
     span, denied = with_denial(prose, stretch)
-    if relations == [Relation.EQUAL] and denied:
-        yield range(0), StatedRelation(_pairs(maths, signs, prose.context)[0], Relation.UNEQUAL)
-    elif denied:
-        advice = "write the opposite relation in its place"
-        raise InvalidInput(f"it is unclear what these words deny; {advice}", prose.tokens[span.start].place)
-    elif Relation.EQUAL in relations:
-        whole = stretch if {*relations} == {Relation.EQUAL} else range(0)
-        for stated in map(StatedRelation, _pairs(maths, signs, prose.context), relations):
-            if stated.relation is Relation.EQUAL or not is_supposed(prose, stretch.start):
-                yield whole, stated
-    elif not is_supposed(prose, stretch.start):
+    if Relation.EQUAL in relations and _is_about_probabilities(maths, context):
+        pairs = _pairs(maths, signs, context)
+        if denied and len(pairs) > 1:
+            raise InvalidInput(
+                "it is unclear which of these signs is denied; write != for it", maths[0].place
+            )
+        whole = stretch if {*relations} == {Relation.EQUAL} and not denied else range(0)
+        yield from zip(repeat(whole), map(StatedRelation, pairs, [Relation.UNEQUAL] if denied else relations))
+    elif not denied and fills_clause(prose, span):
         # A bound such as `epsilon` is a word.
         with suppress(InvalidInput):
-            yield from zip(
-                repeat(range(0)), map(StatedRelation, _pairs(maths, signs, prose.context), relations)
-            )
+            for sides, relation in zip(_pairs(maths, signs, context), relations, strict=True):
+                # In passing, books write 81/87 = 0.93.
+                rounds = (
+                    relation is Relation.EQUAL and isinstance(sides.right, Number) and "." in maths[-1].text
+                )
+                yield range(0), StatedRelation(sides, Relation.APPROXIMATE if rounds else relation)
 
 
 def _is_arithmetic(maths: Tokens) -> bool:
-    signs = (*_SIGNS, *DEPTH_CHANGE, FRACTION, "^")
-    is_whole = maths[0].text not in RELATIONS and maths[-1].text not in RELATIONS
-    return is_whole and all(token.kind is Kind.NUMBER or token.text in signs for token in maths)
+    """`(3.5) - (3.6) = (3.7)` is about equations."""
+    texts = ["0" if token.kind is Kind.NUMBER else token.text for token in maths]
+    calculates = not OPERATORS.isdisjoint(texts) or FRACTION in texts
+    is_plain = {*texts} <= {*_SIGNS, *DEPTH_CHANGE, FRACTION, "^", "0"}
+    return calculates and is_plain and "".join(texts[-4:]) != "=(0)"
 
 
 def _has_bar(tokens: Tokens) -> bool:
@@ -98,29 +106,32 @@ def _is_about_probabilities(maths: Tokens, context: Context) -> bool:
 
 
 def _goes_on_with_step(prose: Prose, stretch: range) -> bool:
-    """`by rule 3 + P(y)`, `by rule 3 = 1`, `by symmetry ≈ 0.5` or `which equals P(y)`."""
+    """`by rule 3 + P(y)`, `by rule 3 = 1` or `which equals P(y)`."""
     start = stretch.start
     has_term = prose.context.has_term(prose.tokens[start : stretch.stop])
-    sign = start + _ends_citation(prose, start)
-    number = sign + 1 + (prose.text(sign + 1) == "-")
-    has_number = prose.is_number(number) or prose.text(number) == FRACTION
-    if prose.text(sign) in RELATIONS:
-        return has_term or has_number
-    if prose.text(sign) in OPERATORS:
-        # Not the sign in "step-1", "rules 2 + 3" or "rule 2 - 3 times".
-        is_apart = prose.tokens[sign].gap > 0 and not prose.is_number(sign - 1)
-        ends_row = sign > 0 and has_number and stretch.stop == len(prose.tokens)
-        return (has_term and sign == start) or (ends_row and (is_apart or prose.text(sign) == "*"))
+    if prose.text(start) in OPERATORS and has_term:
+        return True
+    if prose.text(start) == "=":
+        return has_term or prose.is_number(start + 1)
     before = " ".join(prose.text(at).lower() for at in range(start - 4, start + 1))
     return has_term and any(each in before for each in ("which equals", "which is equal to"))
 
 
-def _ends_citation(prose: Prose, at: int) -> bool:
-    """Whether this word before a sign is prose. After "since" or the like, it may name a quantity."""
-    token, context = prose.tokens[at], prose.context
-    is_known = context.names.knows(token.text) or context.is_term(prose.tokens, at)
-    is_word = at > 0 and token.kind is Kind.WORD and len(token.text) > 1 and not is_known
-    return is_word and not any(prose.text(each).lower() in _NAMING for each in range(at))
+def _follows_citation(prose: Prose, sign: int) -> bool:
+    """Whether a sign and a number stand straight after words that only cite: `by back-door ≈ 0.5`."""
+    text, number = prose.text(sign), sign + 1 + (prose.text(sign + 1) == "-")
+    if text not in _SIGNS or not (prose.is_number(number) or prose.text(number) == FRACTION):
+        return False
+    # Not the sign of "rules 2 + 3" or "Pearl - 2009", nor that of "conditional probability > 0".
+    is_whole, after_number = prose.text(number).isdecimal(), prose.is_number(sign - 1)
+    is_join = (is_whole or after_number) if text == "-" else (text in "+/" and is_whole and after_number)
+    if is_join or (text in (">", "!=") and prose.text(number) == "0"):
+        return False
+    words = spelled(prose.tokens[:sign])
+    with suppress(InvalidInput):
+        cited = read_citation(words, prose.context)
+        return not cited.says_more and cited.citation not in (Citation(), Citation(probability=True))
+    return False
 
 
 def _runs_on(token: Token) -> InvalidInput:

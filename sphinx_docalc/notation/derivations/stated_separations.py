@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from sphinx_docalc.errors import InvalidInput
-from sphinx_docalc.notation.derivations.denials import with_denial
+from sphinx_docalc.notation.derivations.clauses import with_denial
 from sphinx_docalc.notation.derivations.prose import Prose
 from sphinx_docalc.notation.derivations.syntax import StatedSeparation
 from sphinx_docalc.notation.formulas.context import Context

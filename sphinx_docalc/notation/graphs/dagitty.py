@@ -68,10 +68,15 @@ def _read(operand: Tree[Token], draft: Draft, depth: int) -> Nodes:
 
 def _require_plain_commas(parts: list[Tree[Token]]) -> None:
     """dagitty reads `U -> X, Y` as one edge and a node, where the arrow syntax has two edges."""
-    for before, comma, after in zip(parts, parts[1:], parts[2:], strict=False):
+    for at, (before, comma, after) in enumerate(zip(parts, parts[1:], parts[2:], strict=False)):
         if comma.data == "comma" and before.data == after.data == "statement":
-            lone, other = sorted((before, after), key=lambda each: len(each.children))
-            if len(lone.children) == 1 and tokens_of(other):
+            lone, edges = sorted((before, after), key=lambda each: len(tokens_of(each)))
+            ends = {*edges.scan_values(lambda _: True)}
+            is_new = next(lone.scan_values(lambda _: True)) not in ends
+            # Options show a node to be a statement of its own, unless they may be the edge's.
+            goes_on = [each.data for each in parts[at + 3 : at + 4]] == ["comma"]
+            has_options = len(lone.children) > 1 and (lone is before or goes_on)
+            if tokens_of(edges) and not tokens_of(lone) and is_new and not has_options:
                 advice = "write U -> {X Y} for two edges, or put ; for the comma"
                 raise InvalidInput(
                     f"this comma can be read in two ways; {advice}", place_of(tokens_of(comma)[0])

@@ -66,13 +66,16 @@ class Draft:
         if (key in LATENT_MARKS and is_set) or (key == "observed" and not is_set):
             self.latent.add(node)
 
-    def require_no_keyword(self) -> None:
-        """In dagitty and DOT, `latent U` would be two nodes, and leave U observed."""
+    def require_no_keyword(self, advice: str) -> None:
+        """A lone node or a set called `latent` was meant as a mark, and would leave its nodes observed."""
         joined = {node for edge in (*self._directed, *self._bidirected) for node in edge}
-        for name, place in self.nodes.items():
-            if place and name not in joined and name.lower() in (*LATENT_MARKS, "latents", "selection"):
-                mark = "selected" if name.lower() == "selection" else "latent"
-                raise InvalidInput(f"in this syntax {name} would be a node; mark one as in U [{mark}]", place)
+        lone = {name: place for name, place in self.nodes.items() if place and name not in joined}
+        unmarked = {name: Place(0) for name, nodes in self.sets.items() if not self.latent.issuperset(nodes)}
+        for name, place in (lone | unmarked).items():
+            if name.lower() in ("latent", "latents", "unobserved"):
+                raise InvalidInput(
+                    f"here {name} would only be a name, and mark nothing; write {advice}", place
+                )
 
     def add_edges(self, lefts: Iterable[str], arrow: Arrow, rights: Iterable[str], place: Place) -> None:
         for left in lefts:

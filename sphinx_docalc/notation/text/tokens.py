@@ -67,9 +67,10 @@ Tokens = Sequence[Token]
 
 _LOWERED, _RAISED = "₀-₉ₐ-ₜᵢ-ᵥⱼ", "⁰¹²³⁴-⁹⁻"
 _LETTER = rf"[^\W\d_Σ{_LOWERED}{_RAISED}]"
+_ABBREVIATION = r"i\.e\.|e\.g\.|[Qq]\.[Ee]\.[Dd]\b"
 _SPACE = r"(?:[^\S\n]|[\u200b\u2060\u2061\ufeff])"
 _AFTER_COMMANDS = rf"""
-    | (?P<word>i\.e\.|e\.g\.|[Qq]\.[Ee]\.[Dd]\b|{_LETTER}(?:{_LETTER}|[0-9\u0300-\u036f])*(?:(?<=\wn)'t\b)?)
+    | (?P<word>{_ABBREVIATION}|{_LETTER}(?:{_LETTER}|[0-9\u0300-\u036f])*(?:(?<=\wn)['’]t\b)?)
     | (?P<comment>\#(?=\s|\Z)[^\n]*|(?<![0-9])%[^\n]*)
     | (?P<number>[0-9]+(?:\.[0-9]+)?|(?<![\w)\].])\.[0-9]+)
     | (?P<script>[{_LOWERED}]+|[{_RAISED}]+)
@@ -115,7 +116,7 @@ def tokenise(text: str) -> list[Token]:
         elif group == "letter":
             tokens.append(Token(Kind.WORD, written, row, column, gap))
         elif group == "word":
-            word = written if written.isascii() else unicodedata.normalize("NFKC", written)
+            word = written if written.isascii() else unicodedata.normalize("NFKC", written).replace("’", "'")
             tokens.append(Token(Kind.WORD, word, row, column, gap))
         elif group == "command":
             # Markdown often leaves only one of the two backslashes at the end of a row.

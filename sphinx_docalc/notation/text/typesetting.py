@@ -301,7 +301,10 @@ class _Typesetter:
         note = self._apart(cursor.argument())
         while [each.text for each in note[:2]] == ["{", "}"]:
             del note[:2]
-        if _is_formula(note):
+        # A whole number may be a label, and a decimal may be rounded.
+        if len(note) == 1 and note[0].kind is Kind.NUMBER and "." in note[0].text:
+            note.insert(0, token.becomes(Kind.SIGN, "≈"))
+        elif _is_formula(note):
             note.insert(0, token.becomes(Kind.SIGN, "="))
         claimed = body if note and note[0].text in RELATIONS else []
         self._aside(token, [token.becomes(Kind.SIGN, ":"), *claimed, *note])
@@ -318,11 +321,9 @@ class _Typesetter:
 
 
 def _is_formula(note: Tokens) -> bool:
-    """Under a brace, a whole number may be a label."""
     first, second = text_at(note, 0), text_at(note, 1)
-    is_decimal = len(note) == 1 and note[0].kind is Kind.NUMBER and first.startswith(("0", "."))
     is_term = first in (*PROBABILITY, "E") and second in OPENERS
-    return is_decimal or is_term or first in (signs.FRACTION, signs.SUM, signs.INTEGRAL)
+    return is_term or first in (signs.FRACTION, signs.SUM, signs.INTEGRAL)
 
 
 _HANDLERS: dict[str, Callable[[_Typesetter, Token, Cursor], None]] = {

@@ -72,7 +72,7 @@ def judge_identifies(setting: Setting, chains: Sequence[CheckedChain], *, sound:
     if not is_equality(last):
         problem = Problem(":identifies: needs a last chain of equalities")
         return Verdict(Status.INVALID, (problem,), last.steps[-1].step.place)
-    effects = [at for at in stepped if is_equality(chains[at]) and _starts_from_action(graph, chains[at])]
+    effects = [at for at in stepped if is_equality(chains[at]) and _is_about_effect(graph, chains[at])]
     endings = chain_endings(graph, chains)
     for at in (len(chains) - 1, stepped[-1], *effects[-1:]):
         if (ending := endings[at]) and ending != IDENTIFIED:
@@ -82,6 +82,6 @@ def judge_identifies(setting: Setting, chains: Sequence[CheckedChain], *, sound:
     return Verdict(Status.VERIFIED, (IDENTIFIED,), last.steps[-1].step.place) if sound else None
 
 
-def _starts_from_action(graph: Graph, checked: CheckedChain) -> bool:
-    start = checked.chain.start
-    return not isinstance(start, Unreadable) and bool(ending_of(graph, start).actions)
+def _is_about_effect(graph: Graph, checked: CheckedChain) -> bool:
+    ends = (checked.chain.start, checked.chain.steps[-1].right)
+    return any(ending_of(graph, end).actions for end in ends if not isinstance(end, Unreadable))

@@ -13,6 +13,7 @@ from sphinx_docalc.kernel.formula import (
     Constant,
     Counterfactual,
     Equation,
+    Negation,
     Number,
     terms,
     values,
@@ -40,7 +41,8 @@ from sphinx_docalc.project.verdicts import PastLimit, Status, Verdict
 def judge_in_model(model: Model, equation: Equation, step: Step, reason: Reason, grounds: Grounds) -> Verdict:
     def judge_relation(stated: StatedRelation) -> Verdict | None:
         left, right = stated.sides.left, stated.sides.right
-        if stated.relation is Relation.APPROXIMATE and not isinstance(right, Number):
+        unsigned = right.operand if isinstance(right, Negation) else right
+        if stated.relation is Relation.APPROXIMATE and not isinstance(unsigned, Number):
             return None
         return check_step(model, left, replace(step, relation=stated.relation, right=right))
 

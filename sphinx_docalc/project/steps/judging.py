@@ -57,7 +57,7 @@ def judge_step(around: Surroundings, left: Formula | Unreadable, step: Step) -> 
         return Verdict(Status.UNPROVED, (RestsOnFailure(None),), step.place)
     try:
         verdict = _judge(around, Equation(left, step.right), step, step.reason)
-        if verdict.verified and step.reason.denies:
+        if verdict.verified and step.reason.denies and step.relation is Relation.EQUAL:
             raise InvalidInput(
                 "this holds, but the words beside it say that it doesn't; to deny it, write !="
             )
