@@ -1,12 +1,14 @@
 """The prover and the kernel together, against the brute-force oracle."""
 
 import random
+from pathlib import Path
 
 from sphinx_docalc.kernel.formula import Equation
 from sphinx_docalc.kernel.moves import Factorisation
 from sphinx_docalc.notation.derivations.syntax import Citation
 from sphinx_docalc.project.steps.equalities import Grounds, judge_equality
 from tests import differential
+from tests.conftest import python
 from tests.oracle import RandomModel, random_graph
 from tests.random_steps import random_moves, random_term, rule_move
 
@@ -70,3 +72,18 @@ def test_a_part_of_the_long_differential_run():
     assert tally.missed == []
     kinds = ("near miss", "claim", "lemma", "family")
     assert all(tally.statuses[kind, status] for kind in kinds for status in ("verified", "false"))
+
+
+def test_the_work_counted_does_not_depend_on_the_hash_seed():
+    """Otherwise a step right at a limit could pass in one build and fail in the next."""
+    script = (
+        "from sphinx_docalc.errors import Budget\n"
+        "from tests import differential\n"
+        "spend, spent = Budget.spend, []\n"
+        "Budget.spend = lambda budget, amount=1: spent.append(amount) or spend(budget, amount)\n"
+        "differential.run('work', rounds=20)\n"
+        "print(sum(spent))\n"
+    )
+    root = str(Path(__file__).parents[2])
+    (work,) = {python("-c", script, PYTHONHASHSEED=seed, PYTHONPATH=root).out for seed in "12"}
+    assert int(work) > 10_000
