@@ -15,6 +15,7 @@ Highlight = Callable[[str], str]
 
 # In characters. A longer formula is set in pieces, since MathJax 3 breaks no lines.
 LONGEST_UNBROKEN = 36
+_OPERATORS = ("+", "-", r"\cdot")
 _BRACKETS_AND_SPACES = re.compile(r"\\(?:left|right)(?![a-zA-Z])|\\[^a-zA-Z]|[][(){}]|(?<=[])}]) ")
 # Any other command shows as one character, for which its last letter stands.
 _UNSEEN = re.compile(
@@ -109,7 +110,8 @@ def _meaning(term: Formula) -> Hashable:
 def _pieces(text: str, tex: str, *, displayed: bool = True) -> Words:
     style = r"\displaystyle " * displayed
     first, *rest = _factors(tex) if is_wider(tex, LONGEST_UNBROKEN) else [tex]
-    pieces = (Math("", style + ("{}" if each[:1] in "+-" else r"\,") + each) for each in rest)
+    # After an empty group, TeX spaces an operator on both sides.
+    pieces = (Math("", style + ("{}" if each.startswith(_OPERATORS) else r"\,") + each) for each in rest)
     return (Math(text, style + first), *pieces)
 
 
