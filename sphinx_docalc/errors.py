@@ -37,6 +37,10 @@ class Budget:
         self._left = self._limit = limit
         self._job = job
 
+    @property
+    def ran_out(self) -> bool:
+        return self._left < 0
+
     def spend(self, amount: int = 1) -> None:
         self._left -= amount
         if self._left < 0:

@@ -54,6 +54,8 @@ class FallsShort(Evidence, frozen=True):
     """What is cited doesn't give the step: it is the wrong kind of move, or not enough."""
 
     citation: Citation
+    # The search ran out of work, so the citation may yet be enough.
+    gave_up: bool = False
 
 
 class NeedsNoRule(Evidence, frozen=True):

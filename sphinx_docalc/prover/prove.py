@@ -18,7 +18,6 @@ from sphinx_docalc.prover.terms import Rewriter
 
 MAX_SEARCH_WORK = 400_000
 QUICK_SEARCH_WORK = MAX_SEARCH_WORK // 20
-_JOB = "the search for this step's rules"
 
 
 class Means(Struct, frozen=True):
@@ -43,9 +42,16 @@ def by_rules_in_place(graph: Graph, step: Equation, rules: frozenset[Rule]) -> T
     return replay(graph, proof) if proof else None
 
 
+def search_budget(work: int = MAX_SEARCH_WORK) -> Budget:
+    return Budget(work, "the search for this step's rules")
+
+
 def by_search(graph: Graph, step: Equation, means: Means, work: int = MAX_SEARCH_WORK) -> Theorem | None:
+    return search_within(search_budget(work), graph, step, means)
+
+
+def search_within(budget: Budget, graph: Graph, step: Equation, means: Means) -> Theorem | None:
     if means.rules or means.criteria or means.facts:
-        budget = Budget(work, _JOB)
         rewriter = Rewriter(graph, means.rules, budget)
         with suppress(WorkLimit):
             facts = [
@@ -63,6 +69,6 @@ def apparent_criteria(graph: Graph, step: Equation, criteria: frozenset[Criterio
     rewriter = Rewriter(graph, ())
     with suppress(WorkLimit):
         facts = criterion_facts(rewriter, step, criteria, met=False)
-        for proof in search(rewriter, step, facts, Budget(QUICK_SEARCH_WORK, _JOB)):
+        for proof in search(rewriter, step, facts, search_budget(QUICK_SEARCH_WORK)):
             return [move for move in proof.moves if isinstance(move, CriterionUse)]
     return []

@@ -41,6 +41,8 @@ def _undecided(evidence: Undecided, status: Status) -> Explanation:
 def _falls_short(evidence: FallsShort, status: Status) -> Explanation:
     citation = evidence.citation
     cited = citation_phrase(citation)
+    if evidence.gave_up:
+        return (say("No proof from ", cited, " alone was found within the work limit."),)
     if citation.rules:
         limits = "; ".join(f"rule {rule} only {RULES[rule].does}" for rule in sorted(citation.rules))
         return (say("This doesn't follow from ", cited, f" alone: {limits}."),)

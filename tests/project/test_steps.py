@@ -76,3 +76,12 @@ def test_a_doubtful_divisor_is_named_once():
 )
 def test_a_flawed_block_has_one_result(body, status):
     assert [result.status for result in on_graph(CONFOUNDED, body, flawed=True)] == [status]
+
+
+def test_a_citation_that_the_search_gave_up_on_is_not_called_wrong():
+    graph = "B -> X -> C; A; Y"
+    step = "P(a, y | do(c)) = P(a, y, x | do(b, c)) / P(x | do(b))   by rules 1 and 2"
+    (plain,) = on_graph(graph, step)
+    assert plain.status == "miscited"
+    assert "No proof from rules 1 and 2 alone was found within the work limit" in plain.message
+    assert [each.status for each in on_graph(graph, step, flawed=True)] == ["unproved"]

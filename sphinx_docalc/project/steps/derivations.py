@@ -10,7 +10,7 @@ from sphinx_docalc.notation.derivations.reading import read_derivation
 from sphinx_docalc.notation.derivations.syntax import Chain, Derivation, Reason, Relation, Step, Unreadable
 from sphinx_docalc.notation.text.macros import NO_MACROS, Macros
 from sphinx_docalc.project.declarations import Block, Kind
-from sphinx_docalc.project.evidence import Differs, Flaws
+from sphinx_docalc.project.evidence import Differs, FallsShort, Flaws
 from sphinx_docalc.project.outcomes import (
     CheckedChain,
     CheckedDerivation,
@@ -103,12 +103,17 @@ def _with_right_formula(chain: CheckedChain, setting: Setting) -> CheckedChain:
     return replace(chain, steps=tuple(steps))
 
 
+def _may_be_right(verdict: Verdict) -> bool:
+    return any(isinstance(each, FallsShort) and each.gave_up for each in verdict.evidence)
+
+
 def _flawed(verdicts: list[Verdict], block: Block) -> Verdict:
     """A typo isn't the flaw that an exercise means, so it still fails the block."""
     if block.identifies:
         return Verdict(
             Status.INVALID, (Problem("a :flawed: derivation identifies nothing; drop one of the options"),)
         )
+    verdicts = [replace(each, status=Status.UNPROVED) if _may_be_right(each) else each for each in verdicts]
     flaws = sum(verdict.status in (Status.FALSE, Status.MISCITED) for verdict in verdicts)
     trouble = worst(verdicts)
     if trouble.status is Status.INVALID or (trouble.status is Status.UNPROVED and not flaws):

@@ -43,6 +43,8 @@ from sphinx_docalc.prover.prove import (
     by_factorisation,
     by_rules_in_place,
     by_search,
+    search_budget,
+    search_within,
 )
 from sphinx_docalc.prover.shapes import ALL_RULES
 
@@ -96,6 +98,7 @@ class _Trial:
         self._own_assumptions = tuple(grounds.assumptions) if self._citation.assumption else ()
         self._rules = ALL_RULES if grounds.is_open else self._citation.rules
         self._limit: tuple[Evidence, ...] = ()
+        self._cited_work = search_budget()
 
     def verdict(self) -> Verdict:
         require_defined(self._graph, self._step)
@@ -152,12 +155,12 @@ class _Trial:
             return self._from_results() or self._explained(self._implied)
         graph, step = self._graph, self._step
         if self._implied or self._earlier.assumptions:
-            return by_search(graph, step, self._means) or self._by_criteria_for_rules()
+            return search_within(self._cited_work, graph, step, self._means) or self._by_criteria_for_rules()
         # A vain search for a model that meets assumptions costs more than most proofs from them.
         assumes = self._own_assumptions or self._lemmas.assumptions
         if assumes and (theorem := by_search(graph, step, self._means, QUICK_SEARCH_WORK)):
             return theorem
-        return None if self._counterexample else by_search(graph, step, self._means)
+        return None if self._counterexample else search_within(self._cited_work, graph, step, self._means)
 
     def _by_criteria_for_rules(self) -> Theorem | None:
         """Rules 2 and 3 prove both criteria, which are easier to find where sums are written out."""
@@ -199,7 +202,7 @@ class _Trial:
         )
 
     def _shortfall(self) -> tuple[Evidence, ...]:
-        return self._obstacles() or (FallsShort(self._citation),)
+        return self._obstacles() or (FallsShort(self._citation, self._cited_work.ran_out),)
 
     def _refuted(self) -> Verdict | None:
         if not self._counterexample:
