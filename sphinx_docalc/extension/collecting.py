@@ -10,7 +10,7 @@ from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.transforms import SphinxTransform
 
-from sphinx_docalc.extension import solutions
+from sphinx_docalc.extension import footnotes, solutions
 from sphinx_docalc.extension.audit import audit
 from sphinx_docalc.extension.domain import DoDomain
 from sphinx_docalc.extension.locating import declare, location_of
@@ -52,6 +52,7 @@ class Collect(SphinxTransform):
         if self.config.docalc_handout:
             solutions.leave_out(self.env, self.document)
         placed = _in_order(reading, self.document)
+        footnotes.refuse_unclear(reading.drafts, self.document)
         for fault in faults:
             _insert_fault(placed, fault, self.document)
         domain.pages[docname] = Page(

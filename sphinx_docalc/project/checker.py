@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.notation.text.macros import Macros
-from sphinx_docalc.project.declarations import Block, Declaration, Key, Kind
+from sphinx_docalc.project.declarations import NEED_A_SETTING, Block, Declaration, Key, Kind
 from sphinx_docalc.project.digests import digest_of
 from sphinx_docalc.project.names import RESULTS, SETTINGS, Names
 from sphinx_docalc.project.outcomes import Outcome
@@ -22,8 +22,6 @@ if TYPE_CHECKING:
     from sphinx_docalc.project.blocks import Reading
 
 Progress = Callable[[int, int], None]
-
-_NEED_A_SETTING = (Kind.DERIVATION, Kind.CLAIM, Kind.IDENTIFY, Kind.FIGURE)
 
 
 class _Skimmed(Struct, frozen=True):
@@ -156,7 +154,7 @@ def _jobs(project: _Project, declarations: Sequence[Declaration]) -> Iterator[_J
                 block = replace(block, problem=block.problem or target)
             elif not block.problem:
                 pointer = target
-        elif block.kind in _NEED_A_SETTING:
+        elif block.kind in NEED_A_SETTING:
             setting = _chosen(project, key.page, block) or current.get(key.page)
         yield _Job(project, key, block, setting, pointer)
 

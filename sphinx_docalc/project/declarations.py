@@ -20,6 +20,10 @@ class Kind(StrEnum):
     REF = "ref"
 
 
+CHOOSE_A_SETTING = (Kind.GRAPH, Kind.FAMILY, Kind.USE)
+NEED_A_SETTING = (Kind.DERIVATION, Kind.CLAIM, Kind.IDENTIFY, Kind.FIGURE)
+
+
 class Key(NamedTuple):
     """A declaration's page, and its number among that page's declarations."""
 
