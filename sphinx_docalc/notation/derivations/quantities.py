@@ -3,7 +3,7 @@
 import re
 
 from sphinx_docalc.notation.derivations.citations import is_citation
-from sphinx_docalc.notation.formulas.context import Context
+from sphinx_docalc.notation.formulas.context import LONGEST_NAME, Context
 from sphinx_docalc.notation.text.signs import STATISTICS
 from sphinx_docalc.notation.text.tokens import Tokens, spelled
 
@@ -11,11 +11,10 @@ _QUANTITY = re.compile(
     r"(?P<name>[^\W\d_][^\W_]*(?:[ -][^\W_]+){0,3}(?:_(?:[^\W_]+|\{[\w, =>'-]+\}))*)(?:'|\^\*)*"
     r"(?P<arguments> ?[(\[][\w, =>'-]+[)\]])?"
 )
-_LONGEST = 40
 
 
 def is_new_name(tokens: Tokens, context: Context) -> bool:
-    found = _QUANTITY.fullmatch(spelled(tokens)) if len(tokens) <= _LONGEST else None
+    found = _QUANTITY.fullmatch(spelled(tokens)) if len(tokens) <= LONGEST_NAME else None
     if not found or context.starts_formula(tokens, 0) or context.has_term(tokens[1:]):
         return False
     name, known = found["name"], context.quantity_at(tokens, 0)

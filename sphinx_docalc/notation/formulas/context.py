@@ -4,12 +4,16 @@ from collections.abc import Callable
 
 from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.kernel.formula import Named, terms
+from sphinx_docalc.notation.formulas.instances import instance
 from sphinx_docalc.notation.names import names_in
 from sphinx_docalc.notation.text.signs import FRACTION, INTEGRAL, SUM
-from sphinx_docalc.notation.text.tokens import OPENERS, Tokens, text_at
+from sphinx_docalc.notation.text.tokens import CLOSERS, OPENERS, Tokens, text_at
 
 PROBABILITY = frozenset(("P", "p", "Pr", "pr", "Prob", "prob"))
 SUM_WORDS = frozenset((SUM, "sum", "Sum", "SUM"))
+# In tokens.
+LONGEST_NAME = 40
+_MAX_NAMESAKES = 20
 
 
 def no_lemma(_name: str) -> bool:
@@ -30,19 +34,25 @@ class Context:
         self.quantities: dict[tuple[str, ...], Named | None] = {}
         self._lengths: dict[str, set[int]] = {}
         self._by_stem: dict[str, str] = {}
+        # The latest few names with arguments, by their first token.
+        self._calls: dict[str, tuple[tuple[str, ...], ...]] = {}
 
     def copy(self) -> "Context":
         twin = Context(self.graph, in_model=self.in_model, is_lemma=self.is_lemma)
         twin.quantities = dict(self.quantities)
         twin._lengths = {first: set(lengths) for first, lengths in self._lengths.items()}
+        twin._calls = dict(self._calls)
         return twin
 
     def define(self, name: Tokens, quantity: Named | None) -> None:
         """`None` stands for a formula that can't be read."""
-        self.quantities[tuple(token.text for token in name)] = quantity
+        texts = tuple(token.text for token in name)
+        self.quantities[texts] = quantity
         self._lengths.setdefault(name[0].text, set()).add(len(name))
         if quantity and terms(quantity):
             self._by_stem[_stem(quantity.name)] = quantity.name
+            if texts[-1] in CLOSERS:
+                self._calls[texts[0]] = (texts, *self._calls.get(texts[0], ()))[:_MAX_NAMESAKES]
 
     def namesake(self, name: str) -> str | None:
         """A quantity whose name differs only in case or in its arguments, as CATE(z) does from CATE(1)."""
@@ -50,10 +60,20 @@ class Context:
 
     def quantity_at(self, tokens: Tokens, at: int) -> tuple[str, ...] | None:
         """The longest name that starts here."""
+        if tokens[at].text in self._calls:
+            self._note_instance(tuple(token.text for token in tokens[at : at + LONGEST_NAME]))
         for length in sorted(self._lengths.get(tokens[at].text, ()), reverse=True):
             if (name := tuple(token.text for token in tokens[at : at + length])) in self.quantities:
                 return name
         return None
+
+    def _note_instance(self, texts: tuple[str, ...]) -> None:
+        name = texts[: next((at for at, text in enumerate(texts, 1) if text in (")", "]")), 0)]
+        for defined in self._calls[texts[0]] if name and name not in self.quantities else ():
+            if (known := self.quantities[defined]) and (found := instance(known, defined, name, self.graph)):
+                self.quantities[name] = found
+                self._lengths[name[0]].add(len(name))
+                return
 
     def is_call(self, tokens: Tokens, at: int) -> bool:
         """Whether a probability or an expectation starts here. `P` and `E` can be nodes too."""

@@ -54,8 +54,9 @@ def chain_endings(graph: Graph, chains: Sequence[CheckedChain]) -> list[Ending |
     for each in chains:
         end = each.steps[-1].step.right if each.steps else each.chain.start
         endings.append(None if isinstance(end, Unreadable) else ending_of(graph, end, settled))
-        if each.chain.name and endings[-1] == IDENTIFIED and is_equality(each):
-            settled.add(each.chain.name)
+        name = each.chain.name or (start.name if isinstance(start := each.chain.start, Named) else None)
+        if name and endings[-1] == IDENTIFIED and is_equality(each):
+            settled.add(name)
     return endings
 
 
