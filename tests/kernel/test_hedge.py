@@ -47,6 +47,7 @@ FORGERIES = {
     "roots not within the inner set": (f"{BOW}; Y -> Z; Y <-> Z", "P(z | do(x))", "X Z XYZ Y YZ"),
     "no roots": (BOW, EFFECT, "X Y XY - -"),
     "another query's action": (INSTRUMENT, "P(y | do(z))", "X Y XY Y Y"),
+    "an action that the query lacks": (f"{BOW}; Z", EFFECT, "XZ Y XY Y Y"),
     "another query's outcome": (INSTRUMENT, "P(z | do(x))", "X Y XY Y Y"),
     "latent in the hedge": ("X -> Y; U -> X, Y; latent U", EFFECT, "X Y XYU Y Y"),
     "latent in the inner set": (f"{BOW}; U; latent U", EFFECT, "X Y XY YU Y"),
