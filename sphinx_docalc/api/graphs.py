@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Iterable
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import fields
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.graphs import graph as core
+from sphinx_docalc.notation.graphs.draft import marks_latent
 from sphinx_docalc.notation.graphs.reading import read_graph
 from sphinx_docalc.notation.printing.graphs import graph_source
 
 if TYPE_CHECKING:
     import networkx as nx
 
-# What a networkx graph keeps in its `graph` attribute, under this key, so that nothing is lost.
+# A networkx node keeps its details under this key, so that they follow it when it is renamed.
 _KEY = "docalc"
 _WORD = re.compile(r"[^\W\d]\w*")
 _NODE_DETAILS = ("levels", "labels", "positions")
@@ -60,8 +62,13 @@ class Graph(core.Graph):
     def to_networkx(self) -> nx.DiGraph[str]:
         """A DAG in which nodes have a `latent` attribute, and `A <-> B` is a latent parent."""
         dag = super().to_networkx()
-        details = {name: dict(getattr(self, name)) for name in ("sets", *_NODE_DETAILS)}
-        dag.graph[_KEY] = {**details, "selection": self.selection}
+        for name in _NODE_DETAILS:
+            for node, detail in getattr(self, name).items():
+                dag.nodes[node].setdefault(_KEY, {})[name] = detail
+        for name, nodes in (*self.sets.items(), ("", self.selection)):
+            for at, node in enumerate(nodes):
+                dag.nodes[node].setdefault(_KEY, {}).setdefault("sets", {})[name] = at, len(nodes)
+        dag.graph[_KEY] = {"empty sets": [name for name, nodes in self.sets.items() if not nodes]}
         return dag
 
 
@@ -71,7 +78,7 @@ def parse_graph(text: str) -> Graph:
 
 
 def from_networkx(digraph: nx.DiGraph[str], latent: Iterable[str] = ()) -> Graph:
-    """The graph of a networkx DAG. A node is latent if it is in `latent`, or has `latent=True`."""
+    """The graph of a networkx DAG. A node is latent if it is in `latent`, or an attribute says so."""
     import networkx as nx
 
     if not isinstance(digraph, nx.DiGraph):
@@ -85,7 +92,7 @@ def from_networkx(digraph: nx.DiGraph[str], latent: Iterable[str] = ()) -> Graph
     hidden = dict.fromkeys([latent] if isinstance(latent, str) else latent)
     if unknown := [node for node in hidden if node not in digraph]:
         raise InvalidInput(f"latent names {unknown[0]!r}, which is not a node of the graph")
-    hidden |= dict.fromkeys(node for node in digraph if digraph.nodes[node].get("latent"))
+    hidden |= dict.fromkeys(node for node in digraph if _is_marked_latent(digraph.nodes[node]))
     arcs = {node: (*digraph.successors(node),) for node in hidden if _is_arc(digraph, node)}
     nodes = tuple(node for node in digraph if node not in arcs)
     return Graph(
@@ -97,6 +104,12 @@ def from_networkx(digraph: nx.DiGraph[str], latent: Iterable[str] = ()) -> Graph
     )
 
 
+def _is_marked_latent(attributes: Mapping[Any, object]) -> bool:
+    """A table's empty cell says nothing, and a DOT file's value may still have its quotes."""
+    written = ((str(key), str(value).strip('"')) for key, value in attributes.items())
+    return any(marks_latent(key, value) for key, value in written if value not in ("", "None", "nan", "<NA>"))
+
+
 def _is_arc(digraph: nx.DiGraph[str], node: str) -> bool:
     """Whether `to_networkx` made this node for a `<->`, and it has kept that shape."""
     marked = digraph.nodes[node].get("bidirected")
@@ -104,16 +117,19 @@ def _is_arc(digraph: nx.DiGraph[str], node: str) -> bool:
 
 
 def _details(digraph: nx.DiGraph[str]) -> dict[str, Any]:
-    """What `to_networkx` stored, for the nodes that are still there."""
-    stored = digraph.graph.get(_KEY, {})
+    """What `to_networkx` stored. A set that has lost a member goes. The selection is a set with no name."""
+    stored = {node: attributes.get(_KEY, {}) for node, attributes in digraph.nodes.items()}
     details: dict[str, Any] = {
-        name: {node: value for node, value in stored.get(name, {}).items() if node in digraph}
-        for name in _NODE_DETAILS
+        name: {node: each[name] for node, each in stored.items() if name in each} for name in _NODE_DETAILS
     }
-    details["sets"] = {
-        name: nodes for name, nodes in stored.get("sets", {}).items() if {*nodes} <= {*digraph}
-    }
-    details["selection"] = tuple(node for node in stored.get("selection", ()) if node in digraph)
+    members = defaultdict(list)
+    for node, each in stored.items():
+        for name, (at, size) in each.get("sets", {}).items():
+            members[name].append((at, size, node))
+    sets = {name: tuple(node for _, _, node in sorted(found)) for name, found in members.items()}
+    details["selection"] = sets.pop("", ())
+    details["sets"] = {name: nodes for name, nodes in sets.items() if len(nodes) == members[name][0][1]}
+    details["sets"] |= dict.fromkeys(digraph.graph.get(_KEY, {}).get("empty sets", ()), ())
     return details
 
 

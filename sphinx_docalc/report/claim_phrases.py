@@ -27,8 +27,8 @@ from sphinx_docalc.report.path_words import between, given_words, in_cut
 from sphinx_docalc.report.phrases import Part, listed, math, names, node_set, phrase
 
 
-def claim_phrase(claim: Claim, graph: Graph | None) -> Phrase:
-    """For any claim but one about formulas, which is printed as its chain."""
+def claim_phrase(claim: Claim, graph: Graph | None, sets: Nodes = ()) -> Phrase:
+    """For any claim but one about formulas, which is printed as its chain. `sets` are a family's."""
     match claim:
         case Identifiable(query, denied):
             return phrase(math(query, graph), _be(denied), "identifiable")
@@ -42,6 +42,8 @@ def claim_phrase(claim: Claim, graph: Graph | None) -> Phrase:
                 return (math(claim.separation, graph),)
             sides = phrase(one_or_set(left, graph), " and ", one_or_set(right, graph))
             return phrase(sides, " are d-connected", given_words(given, graph), in_cut(claim.cut, graph))
+        case Ancestry():
+            return phrase(_ancestry(claim, graph, sets), in_cut(claim.cut, graph))
         case GraphClaim():
             return phrase(_statement(claim, graph), in_cut(claim.cut, graph))
     raise TypeError(f"no phrase for {type(claim).__name__}")
@@ -80,8 +82,6 @@ def _statement(claim: GraphClaim, graph: Graph | None) -> Phrase:
                 f"a {junction.value}" if len(path.nodes) == 3 else f"a {junction.value} at every inner node"
             )
             return phrase(math(path, graph), be, kind)
-        case Ancestry():
-            return _ancestry(claim, graph)
         case Meets(criterion, treatment, outcome, through):
             verb = " does not meet " if claim.denied else " meets "
             effect = effect_of(treatment, outcome, graph)
@@ -92,12 +92,17 @@ def _statement(claim: GraphClaim, graph: Graph | None) -> Phrase:
     raise TypeError(f"no phrase for {type(claim).__name__}")
 
 
-def _ancestry(claim: Ancestry, graph: Graph | None) -> Phrase:
+def _ancestry(claim: Ancestry, graph: Graph | None, sets: Nodes) -> Phrase:
+    def some(nodes: Nodes, last: str) -> Phrase:
+        """A denial is about every member, which goes without saying."""
+        members = ("some member of " * (node in sets and not claim.denied) for node in nodes)
+        return listed(map(phrase, members, (math(node, graph) for node in nodes)), last)
+
     first, second = (claim.targets, claim.sources) if claim.upwards else (claim.sources, claim.targets)
-    relative = phrase("a descendant of " if claim.upwards else "an ancestor of ", names(second, graph, "or"))
+    relative = phrase("a descendant of " if claim.upwards else "an ancestor of ", some(second, "or"))
     if len(first) == 1:
-        return phrase(names(first, graph), _be(claim.denied), relative)
-    return phrase("none of " if claim.denied else "at least one of ", names(first, graph), " is ", relative)
+        return phrase(some(first, "and"), _be(claim.denied), relative)
+    return phrase("none of " if claim.denied else "at least one of ", some(first, "and"), " is ", relative)
 
 
 def _list_claim(

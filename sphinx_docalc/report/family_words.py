@@ -14,7 +14,11 @@ from sphinx_docalc.report.explain import explain_evidence, summarise_evidence
 from sphinx_docalc.report.phrases import capitalised, counted, join, listed, math, names, phrase, say
 
 CASES_SHOWN = 3
-_BOUND = f"checked for up to {MAX_FAMILY_VARIABLES} variables"
+
+
+def _bound(family: Family) -> str:
+    bound = f"checked for up to {MAX_FAMILY_VARIABLES} variables"
+    return bound if len(family.variables) < MAX_FAMILY_VARIABLES else f"{bound}, so only one in each set"
 
 
 def describe_family(family: Family) -> Explanation:
@@ -25,30 +29,27 @@ def describe_family(family: Family) -> Explanation:
         if nodes
     )
     opening = phrase("Any graph with ", join(kinds, " and "), ", whatever other nodes it has")
-    conditions = [claim_phrase(condition, graph) for condition in family.conditions]
+    conditions = [claim_phrase(condition, graph, family.sets) for condition in family.conditions]
     if len(conditions) < 2:
         described: Explanation = (say(opening, *(phrase(", in which ", each) for each in conditions), "."),)
     else:
         described = (say(opening, ", in which:"), *(say(capitalised(each), ".") for each in conditions))
-    return (*described, say(f"With sets, a result is {_BOUND} in all.")) if family.sets else described
+    return (*described, say(f"With sets, a result is {_bound(family)}.")) if family.sets else described
 
 
 @summarise_evidence.register
 def _summarise_every(evidence: InEveryGraph) -> Phrase:
-    return (_BOUND if evidence.family.sets else "for every graph",)
+    return (_bound(evidence.family) if evidence.family.sets else "for every graph",)
 
 
 @explain_evidence.register
 def _every(evidence: InEveryGraph, status: Status) -> Explanation:
     family, graphs = evidence.family, counted(evidence.graphs, "graph")
     if family.sets:
-        single = len(family.variables) == MAX_FAMILY_VARIABLES
-        sizes = "That leaves room for one variable in each set. " if single else ""
         scope = say(
-            f"This is {_BOUND}, counting the members of ",
+            f"This is {_bound(family)}. That counts the members of ",
             names(family.sets, family.vocabulary),
-            f": it holds in the {graphs} of that size that meet the conditions. ",
-            f"{sizes}Larger sets were not tried.",
+            f". It holds in the {graphs} of that size that meet the conditions. Larger sets were not tried.",
         )
     else:
         scope = say(

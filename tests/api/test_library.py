@@ -47,18 +47,40 @@ def test_separation_agrees_with_networkx():
 
 
 def test_a_graph_survives_text_networkx_and_pickle():
-    graph = parse_graph(DETAILED)
+    graph = parse_graph(f"{DETAILED}; Nothing = {{}}")
     copies = parse_graph(str(graph)), from_networkx(graph.to_networkx()), pickle.loads(pickle.dumps(graph))
     assert {graph, *copies} == {graph}
-    assert graph != parse_graph(DETAILED.replace("X <-> Y; ", ""))
+    assert parse_graph(DETAILED) != parse_graph(DETAILED.replace("X <-> Y; ", ""))
 
 
 def test_latent_nodes_of_a_networkx_graph():
     dag = nx.DiGraph([("U", "X"), ("U", "Y"), ("X", "Y")])
     assert identify(from_networkx(dag), "P(y | do(x))")
     assert not identify(from_networkx(dag, latent={"U"}), "P(y | do(x))")
-    dag.nodes["U"]["latent"] = True
-    assert not identify(from_networkx(dag), "P(y | do(x))")
+
+
+@pytest.mark.parametrize(
+    ("key", "hiding", "showing"),
+    [
+        ("latent", [True, 1, "yes"], [False, 0, 0.0, "false", '"no"', None, float("nan"), ""]),
+        ("hidden", [True], [False]),
+        ("observed", [False, "no"], [True, "yes", None]),
+    ],
+)
+def test_attributes_that_mark_a_networkx_node_as_latent(key, hiding, showing):
+    for values, expected in ((hiding, {"U"}), (showing, set())):
+        for value in values:
+            dag = nx.DiGraph([("U", "X")])
+            dag.nodes["U"][key] = value
+            assert from_networkx(dag).latent == expected, value
+
+
+def test_details_follow_a_node_that_networkx_renames():
+    source = 'A -> B; A in {0, 1}; B in {0, 1, 2}; A "dose" at (0, 1); Set = {B, C}; S -> C; selection S'
+    dag = nx.relabel_nodes(parse_graph(source).to_networkx(), {"A": "B", "B": "A"})
+    assert from_networkx(dag) == parse_graph(source.translate(str.maketrans("AB", "BA")))
+    dag.remove_node("C")
+    assert not from_networkx(dag).sets
 
 
 @pytest.mark.parametrize(

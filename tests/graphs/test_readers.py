@@ -103,6 +103,7 @@ MISTAKES = [
     ("dag { U -> X, Y }", (0, 12), "U -> {X Y}"),
     ("dag { U -> X, Y [outcome] }", (0, 12), "two ways"),
     ("U -> X; latent = {U}", (0, 0), "write latent U"),
+    ("U -> X; hidden = {U}", (0, 0), "write latent U"),
     ("U -> X; latent\nU", (0, 8), "on one line"),
     ("dag { X, Z -> Y }", (0, 7), "two ways"),
     ("dag { age-group -> Y }", (0, 9), "needs quotes"),

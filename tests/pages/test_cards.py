@@ -152,3 +152,12 @@ def test_a_quiz_accepts_every_right_answer_and_does_not_hide_a_failure(project):
 def test_only_the_terms_that_change_are_marked(project):
     _, shown = derivation(project, "sum_z P(y | x, z) P(z | do(x)) = sum_z P(y | z, x) P(z)")
     assert re.findall(r"docalc-changed}{(.*?)}", words(shown.find(class_="docalc-statement"))) == ["P(z)"]
+
+
+def test_a_family_says_how_little_of_a_set_is_meant_or_tried(project):
+    family = "variables X, Y, Z, W\nsets Z\nancestor(Z, X)\nancestor(X, Y)"
+    text = f"# Page\n\n```{{do:family}}\n{family}\n```\n\nSo {{do:claim}}`ancestor(Z, Y)`.\n"
+    shown = words(BeautifulSoup(project.write({"page.md": text}).build().read("page.html"), "html.parser"))
+    assert r"Some member of \(Z\) is an ancestor of \(X\)" in shown
+    assert r"So some member of \(Z\) is an ancestor of \(Y\)" in shown
+    assert "(checked for up to 4 variables, so only one in each set)" in shown

@@ -37,7 +37,7 @@ def card_for(
 ) -> Card | None:
     """None if there is nothing to say, as of a graph that could be read."""
     card = Card(block.kind.value, block.kind.value.capitalize(), block.name or "")
-    lines = Lines(_vocabulary(outcome), highlight, in_model=isinstance(outcome.setting, Model))
+    lines = _lines_for(outcome, highlight)
     match outcome.content:
         case CheckedDerivation() as derivation:
             card = _derivation(card, outcome, derivation, block, lines)
@@ -59,7 +59,7 @@ def inline_line(outcome: Outcome, block: Block, setting_name: str | None) -> Lin
     """A role. Its provisos stand beside it, since a printed page can't open its evidence."""
     claims = outcome.content.claims if isinstance(outcome.content, CheckedClaims) else ()
     if len(claims) == 1 and claims[0].verdict.status is not Status.INVALID:
-        line = Lines(_vocabulary(outcome)).claim(claims[0], in_sentence=True)
+        line = _lines_for(outcome).claim(claims[0], in_sentence=True)
     else:
         line = judged(_quoted(block), worst(outcome.verdicts))
     reason = tuple(piece for each in provisos(outcome) for piece in ("; ", *each))[1:]
@@ -118,6 +118,12 @@ def _fit(outcome: Outcome, block: Block) -> tuple[Note, ...]:
     if not (outcome.ok and block.graph and block.graph in outcome.cites):
         return ()
     return (Note("good", ("Fits graph ", Pointer(block.graph, outcome.cites[block.graph]))),)
+
+
+def _lines_for(outcome: Outcome, highlight: Highlight | None = None) -> Lines:
+    setting = outcome.setting
+    sets = setting.sets if isinstance(setting, Family) else ()
+    return Lines(_vocabulary(outcome), highlight, in_model=isinstance(setting, Model), sets=sets)
 
 
 def _vocabulary(outcome: Outcome) -> Graph | None:

@@ -16,7 +16,7 @@ from sphinx_docalc.extension.render.formulas import (
     step_words,
 )
 from sphinx_docalc.extension.render.view import Line, Pointer, Steps, Verbatim, Words
-from sphinx_docalc.graphs.graph import Graph
+from sphinx_docalc.graphs.graph import Graph, Nodes
 from sphinx_docalc.kernel.formula import Expectation, Formula, Sum, walk
 from sphinx_docalc.notation.claims.syntax import FormulaClaim
 from sphinx_docalc.notation.derivations.syntax import Citation, Reason, Relation, Step, Unreadable
@@ -66,6 +66,8 @@ class Lines(Struct, frozen=True):
     highlight: Highlight | None = None
     flawed: bool = False
     in_model: bool = False
+    # The variables of a family that are sets.
+    sets: Nodes = ()
 
     def chain(self, checked: CheckedChain) -> Iterator[Steps | Line]:
         chain = checked.chain
@@ -98,7 +100,7 @@ class Lines(Struct, frozen=True):
             statement = (*denial, *chain_words(claim.chain, self.graph, displayed=not in_sentence))
             comment = "; ".join(filter(None, map(_comment, claim.chain.steps)))
         else:
-            words = claim_phrase(claim, self.graph)
+            words = claim_phrase(claim, self.graph, self.sets)
             statement = words if in_sentence else capitalised(words)
         return judged(statement, checked.verdict, comment)
 

@@ -25,7 +25,7 @@ from sphinx_docalc.notation.formulas.scopes import Scope
 from sphinx_docalc.notation.text.cursor import Cursor
 from sphinx_docalc.notation.text.macros import NO_MACROS, Macros
 from sphinx_docalc.notation.text.rows import read_rows, without_punctuation
-from sphinx_docalc.notation.text.signs import OPERATORS, RELATIONS, SEPARATIONS
+from sphinx_docalc.notation.text.signs import IMPLIES, OPERATORS, RELATIONS, SEPARATIONS
 from sphinx_docalc.notation.text.tokens import (
     Kind,
     Token,
@@ -38,6 +38,8 @@ from sphinx_docalc.notation.text.tokens import (
 
 _LONGEST_KEYWORD = 6
 _GOES_ON = frozenset((*RELATIONS, *OPERATORS, "->", "<-", "<->"))
+_IN_EVERY_CLAIM = frozenset((*RELATIONS, *SEPARATIONS, "("))
+_CONCLUDING = (IMPLIES, "so", "hence", "thus", "therefore", "then")
 _EXAMPLES = "Y _||_ X | Z, backdoor(X, Y | Z), blocked(X <- Z -> Y | Z) or P(y | do(x)) = P(y | x)"
 _NO_GRAPH = "no graph is in reach; put a do:graph or do:use above this claim, or give :graph:"
 
@@ -64,15 +66,21 @@ def read_claims(
 
 
 def _statements(rows: Sequence[list[Token]]) -> Iterator[list[list[Token]]]:
-    """A claim goes on in the next row if a sign joins them."""
     group: list[list[Token]] = []
     for row in rows:
-        if group and row[0].text not in _GOES_ON - {"-"} and group[-1][-1].text not in _GOES_ON:
+        if group and not _goes_on(group[-1][-1].text, row):
             yield group
             group = []
         group.append(row)
     if group:
         yield group
+
+
+def _goes_on(last: str, row: Tokens) -> bool:
+    """A claim goes on in the next row if a sign joins them, or if that row can only be more of a list."""
+    if last in _GOES_ON or row[0].text in _GOES_ON - {"-"}:
+        return True
+    return last in (",", ";") and _IN_EVERY_CLAIM.isdisjoint(token.text for token in row)
 
 
 def without_not(tokens: Tokens) -> tuple[Tokens, bool]:
@@ -125,6 +133,10 @@ def _require_one_claim(tokens: Tokens, context: Context) -> None:
             advice = "an equation is about the whole graph; write do(x) for the graph with arrows into X cut"
             raise InvalidInput(f"“in G” has no meaning here: {advice}", tokens[at].place)
         has_claimed |= text in RELATIONS or text in SEPARATIONS
+        # A separation that names its graph is checked as a part of the reason.
+        concludes = text in _CONCLUDING and all(each.text != "G" for each in tokens[at:])
+        if has_claimed and concludes and prose.starts_separation(at + 1):
+            raise InvalidInput("write each claim on a line of its own", tokens[at].place)
         if has_claimed and text in ("and", "but", "or", ",", ";"):
             ahead = tokens[at + 1 : at + _LONGEST_KEYWORD]
             # After a comma, a formula starts a chain of its own.

@@ -14,7 +14,7 @@ MAX_EDGES = 50_000
 MAX_COORDINATE = 1e9
 
 LATENT_MARKS = ("latent", "unobserved", "hidden")
-NO = ("0", "false", "no")
+NO = ("0", "0.0", "false", "no")
 
 _Detail = TypeVar("_Detail")
 
@@ -22,6 +22,12 @@ _Detail = TypeVar("_Detail")
 def require_few_edges(count: int) -> None:
     if count > MAX_EDGES:
         raise WorkLimit(f"a graph may have at most {MAX_EDGES:,} edges")
+
+
+def marks_latent(key: str, value: str) -> bool:
+    """Whether an attribute says that its node is unobserved. Tools have several words for that."""
+    key, is_set = key.lower(), value.lower() not in NO
+    return (key in LATENT_MARKS and is_set) or (key == "observed" and not is_set)
 
 
 class Draft:
@@ -48,7 +54,8 @@ class Draft:
 
     def add_foreign_node(self, written: str, place: Place) -> str:
         """dagitty and DOT allow any text as a name. Formulas need a word, so the text becomes its label."""
-        name = written if re.fullmatch(r"[^\W\d_]\w*", written) else "_".join(re.findall(r"[^\W_]+", written))
+        is_word = re.fullmatch(r"[^\W\d_]\w*(?<!_)", written)
+        name = written if is_word else "_".join(re.findall(r"[^\W_]+", written))
         if not name:
             raise InvalidInput(
                 f"the name “{written}” has no letter; names are words, such as X or age", place
@@ -61,9 +68,7 @@ class Draft:
         return self.add_node(name, place)
 
     def mark(self, node: str, key: str, value: str) -> None:
-        """An attribute of dagitty or DOT. Tools have several words for an unobserved node."""
-        key, is_set = key.lower(), value.lower() not in NO
-        if (key in LATENT_MARKS and is_set) or (key == "observed" and not is_set):
+        if marks_latent(key, value):
             self.latent.add(node)
 
     def require_no_keyword(self, advice: str) -> None:
@@ -72,7 +77,7 @@ class Draft:
         lone = {name: place for name, place in self.nodes.items() if place and name not in joined}
         unmarked = {name: Place(0) for name, nodes in self.sets.items() if not self.latent.issuperset(nodes)}
         for name, place in (lone | unmarked).items():
-            if name.lower() in ("latent", "latents", "unobserved"):
+            if name.lower() in (*LATENT_MARKS, "latents"):
                 raise InvalidInput(
                     f"here {name} would only be a name, and mark nothing; write {advice}", place
                 )
