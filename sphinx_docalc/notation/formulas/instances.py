@@ -55,9 +55,11 @@ def _values_for(old: str, new: str, quantity: Named, graph: Graph) -> dict[Symbo
 
 
 def _is_spelt(symbol: Symbol, spelling: Spelling, word: str, primes: str, names: Names) -> bool:
-    """The `a` of `X = a` has its name in its mark."""
+    """A set's member may also be written by itself. The `a` of `X = a` has its name in its mark."""
+    is_member = symbol.variable in names.members.get(names.find(word) or "", ())
     is_alike = (names.find(word) or word) == (names.find(spelling.name) or spelling.name)
-    return is_alike and symbol.mark in (primes, f"={spelling.name}{primes}")
+    is_assigned = is_alike and symbol.mark == f"={spelling.name}{primes}"
+    return is_assigned or ((is_member or is_alike) and symbol.mark == primes)
 
 
 def _value(symbol: Symbol, spelling: Spelling, argument: re.Match[str], graph: Graph) -> Value | None:
