@@ -80,7 +80,7 @@ def _read(
         case Kind.FAMILY:
             return Reading(lambda _: _check_family(read_family(block.body, macros)))
         case Kind.CLAIM:
-            return _read_claims(block, setting, _about(found), macros, is_lemma)
+            return _read_claims(block, setting, _about(found, setting), macros, is_lemma)
     if setting is None:
         raise InvalidInput("no graph is in reach; put a do:graph or do:use above this block, or give :graph:")
     if block.kind is Kind.DERIVATION:
@@ -104,10 +104,10 @@ def _setting(found: Found | str) -> Setting:
     raise _Failed(found.block.name or f"the {found.block.kind} above")
 
 
-def _about(found: Found | str | None) -> Setting | RestsOnFailure | None:
+def _about(found: Found | str | None, setting: Setting | None) -> Setting | RestsOnFailure | None:
     """What a claim about edges and paths is read in. For a model, that is the graph which it fits."""
-    if found is None or isinstance(found, str) or not isinstance(found.outcome.content, Model):
-        return None if found is None else _setting(found)
+    if not (isinstance(found, Found) and isinstance(setting, Model)):
+        return setting
     return found.outcome.setting if found.outcome.ok else RestsOnFailure(found.block.name)
 
 

@@ -133,16 +133,21 @@ def _require_one_claim(tokens: Tokens, context: Context) -> None:
             advice = "an equation is about the whole graph; write do(x) for the graph with arrows into X cut"
             raise InvalidInput(f"“in G” has no meaning here: {advice}", tokens[at].place)
         has_claimed |= text in RELATIONS or text in SEPARATIONS
-        # A separation that names its graph is checked as a part of the reason.
-        concludes = text in _CONCLUDING and all(each.text != "G" for each in tokens[at:])
-        if has_claimed and concludes and prose.starts_separation(at + 1):
+        if has_claimed and _joins_another_claim(prose, at):
             raise InvalidInput("write each claim on a line of its own", tokens[at].place)
-        if has_claimed and text in ("and", "but", "or", ",", ";"):
-            ahead = tokens[at + 1 : at + _LONGEST_KEYWORD]
-            # After a comma, a formula starts a chain of its own.
-            is_formula = text.isalpha() and prose.starts_formula(at + 1)
-            if is_formula or prose.starts_separation(at + 1) or is_claim_keyword(keyword_of(ahead)[0]):
-                raise InvalidInput("write each claim on a line of its own", tokens[at].place)
+
+
+def _joins_another_claim(prose: Prose, at: int) -> bool:
+    tokens, text = prose.tokens, prose.text(at).lower()
+    if text in _CONCLUDING:
+        # A separation that names its graph is checked as a part of the reason.
+        return all(each.text != "G" for each in tokens[at:]) and prose.starts_separation(at + 1)
+    if text not in ("and", "but", "or", ",", ";"):
+        return False
+    # After a comma, a formula starts a chain of its own.
+    is_formula = text.isalpha() and prose.starts_formula(at + 1)
+    keyword, _ = keyword_of(tokens[at + 1 : at + _LONGEST_KEYWORD])
+    return is_formula or prose.starts_separation(at + 1) or is_claim_keyword(keyword)
 
 
 def _argument(tokens: Tokens, opener: int) -> Tokens:

@@ -44,12 +44,14 @@ def with_stated(
 
 def with_conditions(step: Verdict, reason: Reason, separations: Sequence[StatedSeparation]) -> Verdict:
     """Beside a cited rule, a separation must be that rule's condition."""
-    for justified in (each for each in step.evidence if isinstance(each, Justified) and step.verified):
-        rules = reason.citation.rules
-        uses = _rules_used(justified, reason.citation) if rules and separations else ()
-        if rules and separations and not uses and Factorisation() in justified.moves:
+    rules = reason.citation.rules
+    if not (step.verified and rules and separations):
+        return step
+    for justified in (each for each in step.evidence if isinstance(each, Justified)):
+        uses = _rules_used(justified, reason.citation)
+        if not uses and Factorisation() in justified.moves:
             return Verdict(Status.UNPROVED, (Undecided(),))
-        for stated in separations if rules and uses else ():
+        for stated in separations if uses else ():
             if not stated.denied and not is_condition(justified.graph, stated.separation, uses, rules):
                 return Verdict(Status.MISCITED, (WrongCondition(stated.separation, uses),))
     return step
