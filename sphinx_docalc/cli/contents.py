@@ -1,7 +1,7 @@
 """Picks the pages that Sphinx reads, and says why any other file with our markup went unchecked."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from sphinx.config import Config
@@ -10,6 +10,7 @@ from sphinx.util.matching import Matcher
 from sphinx_docalc.cli import WrongCall
 from sphinx_docalc.cli.notes import NOTEBOOK, SUFFIXES, Notes
 from sphinx_docalc.extension.mentions import first_line_with_markup
+from sphinx_docalc.extension.reaching import reach
 from sphinx_docalc.project.verdicts import Status
 from sphinx_docalc.report.results import Result
 
@@ -40,7 +41,7 @@ class Contents:
         self._parts = {path: list(self._parts_of(path)) for path in self._texts}
         included = {part for parts in self._parts.values() for part in parts}
         tops = [path for path in self._texts if path not in included]
-        fragments = _reach(tops, self._parts.__getitem__).difference(tops)
+        fragments = reach(tops, self._parts.__getitem__).difference(tops)
         if notes.configured:
             self._pages = [path for path in self._texts if path in found or path not in fragments]
         else:
@@ -101,14 +102,14 @@ class Contents:
 
     def _related(self, pages: list[Path]) -> list[Path]:
         """The chosen pages, and those that define a name which they might use. The rest may not be notes."""
-        files = {page: _reach([page], self._parts.__getitem__) for page in pages}
+        files = {page: reach([page], self._parts.__getitem__) for page in pages}
         texts = {page: "\n".join(self._texts[file] for file in files[page]).lower() for page in pages}
         names = {page: set(_DEFINITION.findall(texts[page])) for page in pages}
 
         def used_by(page: Path) -> list[Path]:
             return [other for other in pages if any(n in texts[page] for n in names[other] - names[page])]
 
-        related = _reach((page for page in pages if any(map(self._notes.has_chosen, files[page]))), used_by)
+        related = reach((page for page in pages if any(map(self._notes.has_chosen, files[page]))), used_by)
         return [page for page in pages if page in related]
 
 
@@ -126,16 +127,6 @@ def _find(notes: Notes, config: Config) -> tuple[dict[Path, None], list[Path]]:
         if path.name.endswith(suffixes) and is_included(path.relative_to(notes.folder).as_posix())
     )
     return found, named
-
-
-def _reach(starts: Iterable[Path], neighbours: Callable[[Path], Iterable[Path]]) -> set[Path]:
-    queue = list(starts)
-    seen = set(queue)
-    for path in queue:
-        new = set(neighbours(path)) - seen
-        seen |= new
-        queue += new
-    return seen
 
 
 def _why_unread(path: Path) -> str:

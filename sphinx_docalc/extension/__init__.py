@@ -30,10 +30,10 @@ def setup(app: Sphinx) -> ExtensionMetadata:
         part.setup(app)
     # `docalc check` writes no page, and starts sooner without the code that does.
     if getattr(app, "writes_pages", True):
-        from sphinx_docalc.extension import outputs, placing, render
+        from sphinx_docalc.extension import furo_sidebar, outputs, placing, render, sidebar
 
-        render.setup(app)
-        placing.setup(app)
+        for part in (render, placing, sidebar, furo_sidebar):
+            part.setup(app)
         outputs.Outputs(app)
     return {
         "version": __version__,
