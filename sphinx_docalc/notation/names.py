@@ -7,7 +7,9 @@ from functools import lru_cache
 
 from sphinx_docalc.errors import InvalidInput, Place
 from sphinx_docalc.graphs.graph import Graph, Nodes
+from sphinx_docalc.notation.graphs.spellings import with_plain_subscripts
 from sphinx_docalc.notation.text.signs import GREEK_NAMES
+from sphinx_docalc.notation.text.tokens import plain_letters
 
 _LONGEST_RUN = 40
 _NUMBERED = re.compile(r"(.*?[^\d_])_?(\d+)")
@@ -16,7 +18,7 @@ _NUMBERED = re.compile(r"(.*?[^\d_])_?(\d+)")
 @lru_cache(maxsize=4096)
 def _folded(name: str) -> str:
     """The same for all the ways to write one name."""
-    letters = "".join(GREEK_NAMES.get(letter, letter) for letter in name)
+    letters = "".join(GREEK_NAMES.get(letter, letter) for letter in plain_letters(name))
     return re.sub(r"(?<!\d)_|_(?!\d)", "", letters).casefold()
 
 
@@ -27,10 +29,15 @@ class Names:
         self._alike: dict[str, list[str]] = defaultdict(list)
         for name in self.members:
             self._alike[_folded(name)].append(name)
+        # A formula has l for ℓ, so there an l may mean either that or a node L.
+        unusual = (name for name in self.members if not name.isascii())
+        self._blurred = {
+            read for name in unusual if (read := plain_letters(with_plain_subscripts(name))) != name
+        }
         self._numbered = {found[1] for name in self._alike if (found := _NUMBERED.fullmatch(name))}
 
     def find(self, written: str) -> str | None:
-        if written in self.members:
+        if written in self.members and written not in self._blurred:
             return written
         alike = self._alike.get(_folded(written), ())
         return alike[0] if len(alike) == 1 else None
@@ -68,7 +75,8 @@ class Names:
 
     def unknown(self, written: str, place: Place) -> InvalidInput:
         if alike := self._alike.get(_folded(written)):
-            return InvalidInput(f"{written} could be {' or '.join(alike)}; spell it as the graph does", place)
+            cure = "rename one of them" if written in self._blurred else "spell it as the graph does"
+            return InvalidInput(f"{written} could be {' or '.join(alike)}; {cure}", place)
         if nearest := self.nearest(written):
             hint = f"did you mean {nearest}?"
         else:

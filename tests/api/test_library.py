@@ -123,6 +123,22 @@ def test_an_answer_reads_back_in_both_notations():
         assert check(FRONT_DOOR, f"P(y | do(x)) = {getattr(answer.formula, notation)}").ok
 
 
+@pytest.mark.parametrize("name", ["Z₁", "Zᵢ", "ℓ", "\N{MICRO SIGN}", "𝐙", "e\N{COMBINING ACUTE ACCENT}"])
+def test_a_formula_can_name_a_node_with_styled_letters(name):
+    graph = from_networkx(nx.DiGraph([(name, "X"), (name, "Y"), ("X", "Y")]))
+    assert check(graph, f"P(y | do(x), {name}) = P(y | x, {name})").ok
+    assert check(graph, str(identify(graph, "P(y | do(x))").derivation)).ok
+
+
+@pytest.mark.parametrize(("cause", "other"), [("ℓ", "L"), ("ℓ", "l"), ("ϕ", "φ"), ("𝐙", "Z"), ("Z₁", "Z_1")])
+def test_a_styled_name_is_never_taken_for_another_node(cause, other):
+    digraph = nx.DiGraph([(cause, "Y")])
+    digraph.add_node(other)
+    (result,) = check(from_networkx(digraph), f"P(y | {cause}) = P(y)").results
+    assert result.status == "invalid"
+    assert "rename one of them" in result.message
+
+
 def test_an_authors_label_stays_text_in_a_notebook():
     drawing = parse_graph('X -> Y; X "<b>&"')._repr_svg_()
     assert "<b>&" in "".join(ElementTree.fromstring(drawing).itertext())

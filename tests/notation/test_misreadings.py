@@ -149,3 +149,23 @@ def test_every_term_of_a_pasted_derivation_is_read():
             assert "Unreadable" in repr(read_derivation(spoilt, graph)), spoilt
             tried += 1
     assert tried > 100
+
+
+@pytest.mark.parametrize(
+    ("graph", "claim"),
+    [
+        ("ℓ -> Y; L", "ℓ _||_ Y"),
+        ("ℓ -> Y; L", r"\ell _||_ Y"),
+        ("W -> Y; V; 𝐕 = {V, W}", "𝐕 _||_ Y"),
+        ("ϕ -> Y; φ", "ϕ _||_ Y"),
+        ("\N{MICRO SIGN} -> X; \N{GREEK SMALL LETTER MU} -> Y", "X _||_ Y"),
+    ],
+)
+def test_names_that_differ_only_in_style_earn_no_tick(graph, claim):
+    found = {result.status for result in on_graph(graph, claim, "claim")}
+    assert "invalid" in found
+    assert "verified" not in found
+
+
+def test_a_plain_name_beside_a_styled_one_keeps_its_meaning():
+    assert [result.status for result in on_graph("ℓ -> Y; L", "L _||_ Y", "claim")] == ["verified"]

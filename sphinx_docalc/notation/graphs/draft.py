@@ -8,6 +8,7 @@ from sphinx_docalc.errors import InvalidInput, Place, WorkLimit
 from sphinx_docalc.graphs.graph import Edge, Graph, Level, Nodes
 from sphinx_docalc.graphs.paths import Arrow
 from sphinx_docalc.notation.graphs.spellings import with_plain_subscripts
+from sphinx_docalc.notation.text.tokens import plain_letters
 
 MAX_NODES = 2_000
 MAX_EDGES = 50_000
@@ -156,7 +157,8 @@ class Draft:
         for name, place in self.nodes.items():
             if name in self.sets:
                 raise InvalidInput(f"{name} names a set; write its members here instead", place)
-            if (other := seen.setdefault(re.sub(r"(?<=\D)_(?=\d+$)", "", name), name)) != name:
+            look = re.sub(r"(?<=\D)_(?=\d+$)", "", name if name.isascii() else plain_letters(name))
+            if (other := seen.setdefault(look, name)) != name:
                 raise InvalidInput(
                     f"{other} and {name} would look the same on the page; write one of them", place
                 )

@@ -116,7 +116,7 @@ def tokenise(text: str) -> list[Token]:
         elif group == "letter":
             tokens.append(Token(Kind.WORD, written, row, column, gap))
         elif group == "word":
-            word = written if written.isascii() else unicodedata.normalize("NFKC", written).replace("’", "'")
+            word = written if written.isascii() else plain_letters(written).replace("’", "'")
             tokens.append(Token(Kind.WORD, word, row, column, gap))
         elif group == "command":
             # Markdown often leaves only one of the two backslashes at the end of a row.
@@ -125,6 +125,11 @@ def tokenise(text: str) -> list[Token]:
         else:
             tokens += _rarer(group, Token(Kind.SIGN, written, row, column, gap))
     return tokens
+
+
+def plain_letters(name: str) -> str:
+    """As a formula has it, where `ℓ` is `l` and a bold `𝐙` is `Z`. A raised digit is no letter."""
+    return re.sub(f"[^{_RAISED}]+", lambda run: unicodedata.normalize("NFKC", run[0]), name)
 
 
 def _rarer(group: str, token: Token) -> Iterator[Token]:
