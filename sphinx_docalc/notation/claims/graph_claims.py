@@ -11,6 +11,7 @@ from sphinx_docalc.graphs.graph import Cut, Nodes
 from sphinx_docalc.graphs.paths import Arrow, Junction, Path
 from sphinx_docalc.notation.claims import syntax as claims
 from sphinx_docalc.notation.formulas.context import Context
+from sphinx_docalc.notation.graphs.spellings import ends_of_arrow
 from sphinx_docalc.notation.separations import GraphReader, require_apart
 from sphinx_docalc.notation.text.cursor import Cursor
 from sphinx_docalc.notation.text.signs import EMPTY_SET, SEPARATIONS
@@ -131,10 +132,7 @@ class _Reader(GraphReader):
             arrow, items = cursor.take(), [self.item()]
             while cursor.skip(","):
                 items.append(self.item())
-            between_arrows = cursor.text in _ARROWS
-            if between_arrows and len(items) > 2:
-                raise InvalidInput("these commas can be read in two ways; put ; between edges", arrow.place)
-            rights = items[0] if between_arrows else sum(items, ())
+            rights = ends_of_arrow(items, arrow.place, is_last=cursor.text not in _ARROWS)
             yield from (Path((a, b), (_ARROWS[arrow.text],)) for a in lefts for b in rights)
             lefts = items[-1]
 

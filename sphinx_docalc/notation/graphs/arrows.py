@@ -9,7 +9,7 @@ from itertools import chain, islice
 from sphinx_docalc.errors import InvalidInput, Place
 from sphinx_docalc.graphs.graph import Level, Nodes
 from sphinx_docalc.notation.graphs.draft import Draft
-from sphinx_docalc.notation.graphs.spellings import arrow_of, spelt_name
+from sphinx_docalc.notation.graphs.spellings import arrow_of, ends_of_arrow, spelt_name
 from sphinx_docalc.notation.graphs.statements import (
     Edges,
     Group,
@@ -56,15 +56,7 @@ class _Reader:
         first, *groups = [[*map(self._nodes, group)] for group in statement.groups]
         arrows, lefts = statement.arrows, sum(first, ())
         for arrow, items in zip(arrows, groups, strict=True):
-            between_arrows = arrow is not arrows[-1]
-            if between_arrows and len(items) > 2:
-                raise InvalidInput(
-                    "these commas can be read in two ways; put ; where one statement ends, "
-                    "as in A -> B, C; D -> E",
-                    arrow.place,
-                )
-            # Between two arrows, a comma ends one edge and starts the next.
-            rights = items[0] if between_arrows else sum(items, ())
+            rights = ends_of_arrow(items, arrow.place, is_last=arrow is arrows[-1])
             self._draft.add_edges(lefts, arrow_of(arrow.text), rights, arrow.place)
             lefts = items[-1]
 

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from sphinx_docalc.errors import InvalidInput, Place
+from sphinx_docalc.graphs.graph import Nodes
 from sphinx_docalc.graphs.paths import Arrow
 from sphinx_docalc.notation.text.signs import GREEK
 
@@ -21,6 +23,14 @@ NAME = rf"{_WORD}(?:_\{{(?:\w+|{_FONT}\{{\w+\}})\}}|_\w+)?"
 @lru_cache(maxsize=64)
 def arrow_of(written: str) -> Arrow:
     return next(arrow for arrow, pattern in ARROWS.items() if re.fullmatch(pattern, written))
+
+
+def ends_of_arrow(items: list[Nodes], place: Place, *, is_last: bool) -> Nodes:
+    """Of the list that follows it. Between two arrows, a comma ends one edge and starts the next."""
+    if not is_last and len(items) > 2:
+        advice = "put ; where one statement ends, as in A -> B, C; D -> E"
+        raise InvalidInput(f"these commas can be read in two ways; {advice}", place)
+    return sum(items, ()) if is_last else items[0]
 
 
 def spelt_name(written: str) -> str:

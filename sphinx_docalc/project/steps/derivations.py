@@ -71,9 +71,10 @@ def check_derivation(
         conclusion = _flawed(verdicts, block)
         return Outcome((conclusion,), replace(content, conclusion=conclusion), setting)
     sound = all(verdict.verified for verdict in verdicts)
+    endings = chain_endings(vocabulary(setting), chains)
     if sound and any(chain.steps for chain in chains) and is_equality(chains[-1]):
-        content = replace(content, ending=chain_endings(vocabulary(setting), chains)[-1])
-    if block.identifies and (answer := judge_identifies(setting, chains, sound=sound)):
+        content = replace(content, ending=endings[-1])
+    if block.identifies and (answer := judge_identifies(setting, chains, endings, sound=sound)):
         verdicts.append(answer)
         content = replace(content, conclusion=answer, ending=content.ending if answer.verified else None)
     return Outcome(tuple(verdicts), content, setting)

@@ -60,7 +60,9 @@ def chain_endings(graph: Graph, chains: Sequence[CheckedChain]) -> list[Ending |
     return endings
 
 
-def judge_identifies(setting: Setting, chains: Sequence[CheckedChain], *, sound: bool) -> Verdict | None:
+def judge_identifies(
+    setting: Setting, chains: Sequence[CheckedChain], endings: Sequence[Ending | None], *, sound: bool
+) -> Verdict | None:
     """The block's end is judged, and so is its last chain about an effect, for which no aside can stand in.
 
     If a step fails, its verdict already says so, and an ending that looks right adds nothing.
@@ -74,7 +76,6 @@ def judge_identifies(setting: Setting, chains: Sequence[CheckedChain], *, sound:
         problem = Problem(":identifies: needs a last chain of equalities")
         return Verdict(Status.INVALID, (problem,), last.steps[-1].step.place)
     effects = [at for at in stepped if is_equality(chains[at]) and _is_about_effect(graph, chains[at])]
-    endings = chain_endings(graph, chains)
     for at in (len(chains) - 1, stepped[-1], *effects[-1:]):
         if (ending := endings[at]) and ending != IDENTIFIED:
             chain = chains[at].chain
