@@ -57,7 +57,7 @@ def _with_theme(rng, scratch, theme):
 
 
 def _without_sidebar(rng, scratch):
-    """A sidebar lists every page on every page, so its cost grows with the square of their number."""
+    """The extension speeds up the sidebar, which hides some of its own cost. This course has none."""
     small, large = (write_course(rng, scratch / f"bare{n}", n, "alabaster", sidebar=False) for n in (40, 400))
     header("sphinx-build, alabaster with no sidebar", "Ours", "Plain maths", "Ratio")
     _grown(large, *_compare("40 pages, cold", [[*map(cold, small)] for _ in range(ROUNDS)]))
