@@ -13,6 +13,7 @@ from sphinx.transforms import SphinxTransform
 from sphinx_docalc.extension import footnotes, solutions
 from sphinx_docalc.extension.audit import audit
 from sphinx_docalc.extension.domain import DoDomain
+from sphinx_docalc.extension.left_out import refuse_unseen
 from sphinx_docalc.extension.locating import declare, location_of
 from sphinx_docalc.extension.pages import Entry, Page, digest_file
 from sphinx_docalc.extension.reading import SLOT, Draft, Reading
@@ -56,7 +57,7 @@ class Collect(SphinxTransform):
         for fault in faults:
             _insert_fault(placed, fault, self.document)
         domain.pages[docname] = Page(
-            tuple(_entries(docname, placed)),
+            tuple(refuse_unseen(_entries(docname, placed))),
             tuple(reading.files),
             tuple(reading.digests),
             lists_results=any(draft.kind is None for draft in reading.drafts),

@@ -76,11 +76,24 @@ class BlockDirective(SphinxDirective):
         except UnicodeError:
             draft.header.fault = InvalidInput(f"The file {name} isn't UTF-8 text. Save it as UTF-8.")
 
+    def _caption(self, draft: Draft) -> tuple[list[nodes.Node], list[nodes.system_message]]:
+        """A claim in it is about the same graph or model as its block."""
+        drafts, header = _reading(self.env).drafts, draft.header
+        first = len(drafts)
+        caption = self.state.inline_text(header.options["caption"], self.lineno)
+        chosen: dict[str, str] = {
+            key: header.options[key] for key in ("graph", "model") if key in header.options
+        }
+        if draft.kind is Kind.MODEL and header.name:
+            chosen = {"model": header.name}
+        for inner in drafts[first:]:
+            if inner.kind is Kind.CLAIM:
+                inner.header.options |= chosen
+        return caption
+
     def _wrap(self, placeholder: nodes.Element, draft: Draft) -> list[nodes.Node]:
         options = draft.header.options
-        caption, messages = (
-            self.state.inline_text(options["caption"], self.lineno) if "caption" in options else ([], [])
-        )
+        caption, messages = self._caption(draft) if "caption" in options else ([], [])
         anchored: nodes.Element = nodes.target(ids=[draft.anchor])
         if not caption or "nofigure" in options:
             wrapper = placeholder
