@@ -35,6 +35,7 @@ from sphinx_docalc.kernel.formula import (
 from sphinx_docalc.models.elimination import Factor, eliminate
 from sphinx_docalc.models.expressions import State, state_of
 from sphinx_docalc.models.model import Model
+from sphinx_docalc.models.ranges import is_outcome_of_action, is_weighted
 from sphinx_docalc.models.tables import Row, Tables
 from sphinx_docalc.models.worlds import Fact, World, Worlds
 
@@ -78,8 +79,10 @@ def evaluation_budget() -> Budget:
 
 
 class Evaluator:
-    def __init__(self, tables: Tables, budget: Budget) -> None:
-        self.tables, self._budget = tables, budget
+    """`usual` are the model's tables without the rows that only some action needs."""
+
+    def __init__(self, tables: Tables, budget: Budget, usual: Tables | None = None) -> None:
+        self.tables, self._budget, self._usual = tables, budget, usual or tables
         self._worlds = Worlds(tables, budget)
         self._memories: dict[int, _Memory] = {}
 
@@ -111,25 +114,37 @@ class Evaluator:
                     "so its own counterfactual can't stand in the same step"
                 )
         try:
-            return cls(model.tables_under(forced) if forced else tables, evaluation_budget())
+            return cls(model.tables_under(forced) if forced else tables, evaluation_budget(), tables)
         except InvalidInput as error:
             raise InvalidInput(f"the model has no meaning under this action: {error.message}") from None
 
     def cases(self, equation: Equation) -> Iterator[Case]:
         """Both sides, for every value of the free symbols."""
         symbols = free_symbols(equation.left, equation.right)
-        return (self.case(equation, values) for values in self._assignments(symbols))
+        ranges = {symbol: self._range(symbol, equation.left, equation.right) for symbol in symbols}
+        return (self.case(equation, values) for values in self._assignments(ranges))
 
     def case(self, equation: Equation, values: Values) -> Case:
         return Case(
             tuple(values.items()), self.value(equation.left, values), self.value(equation.right, values)
         )
 
-    def _assignments(self, symbols: Sequence[Symbol]) -> Iterator[Values]:
+    def _range(self, symbol: Symbol, *scope: Formula, summed: bool = False) -> Row:
+        states, usual = self.tables[symbol.variable].states, self._usual[symbol.variable].states
+        if len(states) == len(usual) or not any(is_outcome_of_action(each, symbol) for each in scope):
+            return usual
+        if summed and not all(is_weighted(each, symbol) for each in scope):
+            raise InvalidInput(
+                f"an action in this step gives {symbol.variable} values that it never takes by itself, "
+                "so it is unclear which values this sum runs over; write out its terms"
+            )
+        return states
+
+    def _assignments(self, ranges: Mapping[Symbol, Row]) -> Iterator[Values]:
         """Every way to give values to the symbols, with the greatest values first."""
-        ranges = [self.tables[symbol.variable].states[::-1] for symbol in symbols]
-        self._budget.spend(_PART_WORK * prod(map(len, ranges)))
-        return (dict(zip(symbols, row, strict=True)) for row in product(*ranges))
+        self._budget.spend(_PART_WORK * prod(map(len, ranges.values())))
+        rows = product(*(states[::-1] for states in ranges.values()))
+        return (dict(zip(ranges, row, strict=True)) for row in rows)
 
     def value(self, formula: Formula, values: Values) -> Fraction:
         self._budget.spend(_PART_WORK)
@@ -186,14 +201,14 @@ class Evaluator:
     def _sum(self, formula: Sum, values: Values) -> Fraction:
         """Each factor is listed over its own symbols, so a long product is as cheap as it is narrow."""
         factors, unused = [], set(formula.over)
+        ranges = {symbol: self._range(symbol, formula.body, summed=True) for symbol in formula.over}
         for part in _factors(formula.body):
             bound = tuple(symbol for symbol in self._memory(part).free if symbol in formula.over)
             unused.difference_update(bound)
-            weights = {
-                (*own.values(),): self.value(part, {**values, **own}) for own in self._assignments(bound)
-            }
+            assignments = self._assignments({symbol: ranges[symbol] for symbol in bound})
+            weights = {(*own.values(),): self.value(part, {**values, **own}) for own in assignments}
             factors.append(Factor(tuple(map(formula.over.index, bound)), weights))
-        repeats = prod(len(self.tables[symbol.variable].states) for symbol in unused)
+        repeats = prod(len(ranges[symbol]) for symbol in unused)
         return _bounded(repeats * Fraction(eliminate(factors, (), self._budget).get((), 0)))
 
 
