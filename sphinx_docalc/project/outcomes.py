@@ -66,8 +66,8 @@ class CheckedDerivation(Struct, frozen=True):
     """A written derivation, or one that `do:identify` found."""
 
     chains: tuple[CheckedChain, ...]
-    # Its own `assume` lines.
-    assumptions: tuple[Equation, ...] = ()
+    # Its own `assume` lines, each with the author's words.
+    assumptions: tuple[tuple[Equation, str], ...] = ()
     # Every assumption that a step uses, with those that come through lemmas.
     rests_on: tuple[Equation, ...] = ()
     ending: Ending | None = None

@@ -1,6 +1,7 @@
 """What a page says, and above all what it must not leave out."""
 
 import re
+from textwrap import dedent
 
 import pytest
 from bs4 import BeautifulSoup
@@ -161,3 +162,16 @@ def test_a_family_says_how_little_of_a_set_is_meant_or_tried(project):
     assert r"Some member of \(Z\) is an ancestor of \(X\)" in shown
     assert r"So some member of \(Z\) is an ancestor of \(Y\)" in shown
     assert "(checked for up to 4 variables, so only one in each set)" in shown
+
+
+def test_the_words_beside_an_assumption_or_a_definition_stay_on_the_page(project):
+    body = """
+        assume P(y | do(x)) = P(y | x)   (a coin chose the dose)
+        risk = P(Y = 1 | do(x))          among adults
+             = P(Y = 1 | x)              by assumption
+    """
+    build, shown = derivation(project, dedent(body))
+    assert build.status == 0
+    assert "a coin chose the dose" in words(shown)
+    assert "among adults" in words(shown)
+    assert "for all values of the symbols" in words(shown.find(class_="docalc-footer"))

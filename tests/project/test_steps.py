@@ -7,7 +7,7 @@ from tests.blocks import assert_as_marked, block, on_graph, results
 CONFOUNDED = "Z -> X -> Y; Z -> Y"
 
 
-@pytest.mark.parametrize("page", ["steps.md", "reasons.md"])
+@pytest.mark.parametrize("page", ["steps.md", "reasons.md", "meanings.md"])
 def test_each_step_of_a_page_is_as_marked(page):
     assert_as_marked(Path(__file__).with_name(page).read_text("utf-8"))
 

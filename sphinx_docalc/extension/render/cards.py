@@ -72,7 +72,8 @@ def _derivation(
     # An exercise that doesn't work as one shows all its verdicts, for the author to mend it.
     lines = replace(lines, flawed=block.flawed and outcome.ok)
     body: list[Steps | Line] = [
-        Line(("Assume ", math(each, lines.graph)), None, ("not checked",)) for each in derivation.assumptions
+        Line(("Assume ", math(each, lines.graph)), None, ("not checked",), comment=comment)
+        for each, comment in derivation.assumptions
     ]
     body += (part for chain in derivation.chains for part in lines.chain(chain))
     card = replace(card, title="Derivation", body=tuple(body))

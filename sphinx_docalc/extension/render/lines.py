@@ -82,9 +82,8 @@ class Lines(Struct, frozen=True):
             start = ()
         elif chain.name is not None:
             defining = Step(Relation.EQUAL, chain.start, Reason(), chain.place)
-            lines.insert(
-                0, Line(step_words(chain.start, defining, self.graph, self.highlight), None, DEFINITION)
-            )
+            words = step_words(chain.start, defining, self.graph, self.highlight)
+            lines.insert(0, Line(words, None, DEFINITION, comment=chain.comment))
             start = name_words(chain.name, self.graph)
         if lines:
             width = sum(len(each.plain) if isinstance(each, Math) else LONGEST_START for each in start)
@@ -98,7 +97,7 @@ class Lines(Struct, frozen=True):
         elif isinstance(claim, FormulaClaim):
             denial = ("it is not true that " if in_sentence else "It is not true that ",) * claim.denied
             statement = (*denial, *chain_words(claim.chain, self.graph, displayed=not in_sentence))
-            comment = "; ".join(filter(None, map(_comment, claim.chain.steps)))
+            comment = "; ".join(filter(None, (claim.chain.comment, *map(_comment, claim.chain.steps))))
         else:
             words = claim_phrase(claim, self.graph, self.sets)
             statement = words if in_sentence else capitalised(words)

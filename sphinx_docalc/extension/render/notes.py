@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sphinx_docalc.extension.render.view import Note, Pointer, Words
 from sphinx_docalc.graphs.graph import Graph
-from sphinx_docalc.kernel.formula import Formula, Sum, terms, walk
+from sphinx_docalc.kernel.formula import Formula, Sum, free_symbols, terms, walk
 from sphinx_docalc.models.model import Model
 from sphinx_docalc.notation.claims.syntax import Family, GraphClaim, Identifiable, SameDistribution
 from sphinx_docalc.notation.derivations.syntax import Unreadable
@@ -67,7 +67,9 @@ def provisos(outcome: Outcome) -> Iterator[Phrase]:
     evidence = [*_evidence(outcome)]
     assumed = dict.fromkeys(a for each in evidence if isinstance(each, Assumes) for a in each.assumptions)
     if assumed:
-        yield phrase("assuming, without proof, that ", listed(math(each, graph) for each in assumed))
+        has_symbols = any(free_symbols(each.left, each.right) for each in assumed)
+        extent = " and for all values of the symbols" * has_symbols
+        yield phrase(f"assuming, without proof{extent}, that ", listed(math(each, graph) for each in assumed))
     if divisors := dict.fromkeys(d for each in evidence if isinstance(each, NonZero) for d in each.divisors):
         yield phrase("only ", summarise_evidence(NonZero(tuple(divisors))))
     claims = outcome.content.claims if isinstance(outcome.content, CheckedClaims) else ()

@@ -196,6 +196,6 @@ class _Words:
 
 
 def says_something(text: str) -> bool:
-    """Whether it has anything beyond small words and bare numbers."""
-    words = re.findall(r"(?<![\w])[^\W\d_]\w*(?!\.\d)|[=≈]|[-+*/^] ?\d|(?<!-)>|<(?!-)", text)
+    """Whether it has anything beyond small words and the numbers of equations."""
+    words = re.findall(r"(?<![\w])[^\W\d_]\w*(?!\.\d)|[=≈]|[-+*/^] ?\d|(?<!-)>|<(?!-)|(?<![\w.])0\.\d", text)
     return any(word.lower() not in FILLERS for word in words)

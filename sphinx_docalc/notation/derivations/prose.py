@@ -45,6 +45,11 @@ _ORDINALS = ("st", "nd", "rd", "th")
 _ABOUT_GRAPHS = (*SEPARATIONS, "∈", "∉", "↛")
 _BEFORE_VARIABLE = ("on", "all", "every", "each", "any", "∀")
 _NUMBERED = ("rule", "rules", "step", "steps", "lemma", "lemmas")
+_REFERRING = (
+    "by from use using via with in into of to and see eq eqs eqn equation equations substituting applying "
+    "condition assumption theorem"
+)
+_BEFORE_LABEL = frozenset((*_REFERRING.split(), *_NUMBERED))
 # No question about one token looks further than this, so a long row takes linear time.
 _SIGHT = 20
 
@@ -59,7 +64,13 @@ class Prose:
         return text_at(self.tokens, at)
 
     def is_opening(self, at: int) -> bool:
-        return self.text(at).lower() in OPENINGS
+        return self.text(at).lower() in OPENINGS and not self._only_looks_like_link(at)
+
+    def _only_looks_like_link(self, at: int) -> bool:
+        """A variable called Use, among the factors."""
+        if self.text(at).lower() in GROUNDS or not self.context.names.find(self.text(at)):
+            return False
+        return self.text(at + 1) in ("", *OPERATORS, *RELATIONS) or self.starts_formula(at + 1)
 
     def starts_formula(self, at: int) -> bool:
         return 0 <= at < len(self.tokens) and self.context.starts_formula(self.tokens, at)
@@ -92,7 +103,9 @@ class Prose:
         if not 0 <= at < len(self.tokens) or self.text(at - 1) in ("_", "^", SUM):
             return False
         token = self.tokens[at]
-        if token.text.lower() in OPENINGS:
+        if self.is_number(at - 1) and self._starts_rate(at):
+            return False
+        if self.is_opening(at):
             return True
         if token.kind is Kind.NUMBER:
             return self.text(at + 1) in _ORDINALS
@@ -106,6 +119,12 @@ class Prose:
             self._is_spoken_maths,
         )
         return not any(test(at) for test in tests)
+
+    def _starts_rate(self, at: int) -> bool:
+        """The rest of `= 1 per 1000` or `= 1 out of 4`."""
+        words = ("per",) if self.text(at) == "per" else ("out", "of")
+        is_rate = all(self.text(at + each) == word for each, word in enumerate(words))
+        return is_rate and self.is_number(at + len(words)) and self.text(at - 2) in RELATIONS
 
     def _is_name(self, at: int) -> bool:
         """A variable, a named quantity, the `dage` of an integral, or the `yP` of `yP_x(y)`."""
@@ -259,9 +278,7 @@ class Prose:
         tokens, before, after = self.tokens, self.text(at - 1).lower(), self.text(at + 1)
         token = tokens[at]
         if token.text in OPENERS:
-            # "from (3)"
-            is_label = self.is_number(at + 1) and self.text(at + 2) in CLOSERS
-            return self.is_remark(at) or (is_label and self.is_word(at - 1) and before not in GROUNDS)
+            return self.is_remark(at) or self._is_label(at)
         if token.kind is Kind.NUMBER and at:
             is_operand = before in RELATIONS or before in OPERATORS
             ends_text = token.upright and not is_operand and not (after and tokens[at + 1].upright)
@@ -273,6 +290,16 @@ class Prose:
             return True
         # The word before a relation names a quantity.
         return token.text in _STOPS or (self.is_word(at) and (after not in RELATIONS or self.is_opening(at)))
+
+    def _is_label(self, at: int) -> bool:
+        """The number of "from (3)", and not the factor of "so (0.5) P(y)"."""
+        before, after = self.text(at - 1).lower(), self.text(at + 3)
+        if not (self.is_number(at + 1) and self.text(at + 2) in CLOSERS and self.is_word(at - 1)):
+            return False
+        if after in ("", ".") or after in _STOPS or self.is_word(at + 3):
+            return before not in GROUNDS
+        is_factor = self.text(at + 1)[0] in "0." or (after in OPENERS and not self.tokens[at + 3].gap)
+        return before in _BEFORE_LABEL and not is_factor
 
     def _is_reference(self, at: int) -> bool:
         """Whether this is one of the numbers in "step 1" or "rules 1, 2 and 3"."""

@@ -18,8 +18,10 @@ def is_new_name(tokens: Tokens, context: Context) -> bool:
     if not found or context.starts_formula(tokens, 0) or context.has_term(tokens[1:]):
         return False
     name, known = found["name"], context.quantity_at(tokens, 0)
-    # `ATE` again, or `ATE-x`.
-    is_known = known is not None and (len(known) == len(tokens) or "-" in name)
+    # `ATE` again, `ATE-x` or `beta x`.
+    rest = range(len(known or ()), len(tokens))
+    has_factors = all(context.names.knows(tokens[at].text) or context.quantity_at(tokens, at) for at in rest)
+    is_known = known is not None and (has_factors or "-" in name)
     is_variable = context.names.knows(name) or context.names.knows(tokens[0].text)
     # `f(y)` and `Var(Y)` have a meaning of their own, so an equation about them is no definition.
     is_function = found["arguments"] and (name in ("f", "p", "q") or name.lower() in STATISTICS)

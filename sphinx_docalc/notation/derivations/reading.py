@@ -9,12 +9,13 @@ from sphinx_docalc.errors import InvalidInput, Place
 from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.kernel.formula import Equation, Formula, Named, Negation, Number, terms
 from sphinx_docalc.kernel.looks import Look
+from sphinx_docalc.notation.derivations.assumptions import assumptions_of
 from sphinx_docalc.notation.derivations.outline import Outline, Side, outlines
 from sphinx_docalc.notation.derivations.quantities import is_new_name
 from sphinx_docalc.notation.derivations.reasons import read_reason
 from sphinx_docalc.notation.derivations.syntax import (
+    Assumption,
     Chain,
-    Citation,
     Derivation,
     Reason,
     Relation,
@@ -45,12 +46,12 @@ def read_derivation(
 
 
 def read_chains(rows: Sequence[Tokens], context: Context) -> Derivation:
-    chains, assumptions = [], dict[Equation, Place]()
+    chains, assumptions = [], dict[Equation, Assumption]()
     for outline in outlines(rows, context):
         chain = _chain(outline, context)
         if not outline.assumed:
             chains.append(chain)
-        elif isinstance(found := _assumed(chain), Unreadable):
+        elif isinstance(found := assumptions_of(chain, context.names), Unreadable):
             chains.append(_unreadable_chain(found))
         else:
             assumptions |= found
@@ -67,7 +68,7 @@ def _unreadable_chain(fault: Unreadable) -> Chain:
 
 def _chain(outline: Outline, context: Context) -> Chain:
     first, *rest = outline.sides
-    scope, name = Scope(context), None
+    scope, name, comment = Scope(context), None, ""
     if (
         rest
         and not outline.assumed
@@ -81,6 +82,7 @@ def _chain(outline: Outline, context: Context) -> Chain:
             start = Unreadable(f"{name} would be a new name, and claim nothing; {advice}", first.place, name)
         context.define(first.tokens, None if isinstance(start, Unreadable) else Named(name, start))
         start = _fault_of_definition(name, definition, rest, context) or start
+        comment = _comment_on(definition, context)
     else:
         start = _formula(first, context, scope)
         if not rest and not isinstance(start, Unreadable):
@@ -91,7 +93,7 @@ def _chain(outline: Outline, context: Context) -> Chain:
         if before.relation is Relation.APPROXIMATE:
             fault = Unreadable("≈ ends its chain, since a rounded number equals nothing more", step.place)
             steps[at] = replace(step, reason=fault)
-    return Chain(start, tuple(steps), first.place, name)
+    return Chain(start, tuple(steps), first.place, name, comment)
 
 
 def _fault_of_definition(
@@ -112,6 +114,11 @@ def _fault_of_definition(
         if states:
             rest[0].remarks.insert(0, remark)
     return None
+
+
+def _comment_on(definition: Side, context: Context) -> str:
+    reasons = (_reason([remark], context) for remark in definition.remarks)
+    return "; ".join(r.comment for r in reasons if isinstance(r, Reason) and r.comment and not r.states)
 
 
 def _formula(side: Side, context: Context, scope: Scope) -> Formula | Unreadable:
@@ -140,20 +147,3 @@ def _step(side: Side, context: Context, scope: Scope) -> Step:
         else:
             right = Unreadable("≈ takes a decimal, such as 0.33", side.tokens[0].place, quoted(side.tokens))
     return Step(relation, right, _reason(side.remarks, context), side.place)
-
-
-def _assumed(chain: Chain) -> dict[Equation, Place] | Unreadable:
-    sides = [chain.start]
-    for step in chain.steps:
-        if step.relation is not Relation.EQUAL:
-            return Unreadable("only an equation can be assumed", step.place)
-        if isinstance(step.reason, Unreadable):
-            return step.reason
-        if step.reason.states or (step is not chain.steps[0] and step.reason.citation != Citation()):
-            return Unreadable("give each assumption a line of its own, with no reason", step.place)
-        sides.append(step.right)
-    formulas = [side for side in sides if not isinstance(side, Unreadable)]
-    fault = next((side for side in sides if isinstance(side, Unreadable)), None)
-    return fault or {
-        Equation(*pair): step.place for pair, step in zip(pairwise(formulas), chain.steps, strict=True)
-    }

@@ -114,8 +114,15 @@ class Chain(Struct, frozen=True):
     steps: tuple[Step, ...]
     place: Place
     name: str | None = None
+    # The author's words beside that definition.
+    comment: str = ""
+
+
+class Assumption(Struct, frozen=True):
+    place: Place
+    comment: str = ""
 
 
 class Derivation(Struct, frozen=True):
     chains: tuple[Chain, ...]
-    assumptions: Mapping[Equation, Place] = {}
+    assumptions: Mapping[Equation, Assumption] = {}

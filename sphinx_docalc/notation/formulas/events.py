@@ -21,6 +21,7 @@ from sphinx_docalc.notation.text.tokens import OPENERS, Kind, spelled
 
 _COMMAS = (",", ";", "∩", "and")
 _TRUTHS = ("false", "true")
+_PRIMES = ("'", "^*", "*")
 _ENDS = (",", ")", "|")
 
 
@@ -91,9 +92,9 @@ class EventReader:
             return [Entry(subject)]
         entry = self.with_world(subject)
         if cursor.skip("="):
-            if subject.mark:
+            if entry.subject.mark:
                 raise InvalidInput(
-                    f"write the variable itself before =, as in {subject.meaning} = 1", subject.place
+                    f"write the variable itself before =, as in {entry.subject.meaning} = 1", subject.place
                 )
             entry = replace(entry, value=self._value(entry.subject))
         if cursor.text in RELATIONS or cursor.text == "∈":
@@ -105,10 +106,9 @@ class EventReader:
         cursor, names = self._cursor, self._names
         base, _, index = subject.name.rpartition("_")
         if subject.meaning is None and names.find(base) and names.find(index):
-            world: tuple[Entry, ...] = (
-                Entry(Written(index, names.find(index), subject.place, subject.mark)),
-            )
-            subject = Written(base, names.find(base), subject.place)
+            own, of_index = self._marks_of(subject, base)
+            world: tuple[Entry, ...] = (Entry(Written(index, names.find(index), subject.place, of_index)),)
+            subject = Written(base, names.find(base), subject.place, own, subject.accent)
         elif subject.meaning and self._at_world():
             if self._in_world:
                 raise InvalidInput("a counterfactual inside another has no meaning here", cursor.token.place)
@@ -126,6 +126,16 @@ class EventReader:
             advice = "write P(y | do(x)) for an effect, or give this block a :model:"
             raise InvalidInput(f"a counterfactual has a meaning only in a model; {advice}", subject.place)
         return Entry(subject, world=self.factual(world))
+
+    def _marks_of(self, written: Written, base: str) -> tuple[str, str]:
+        """Those of the outcome and of the action. `y'_x` marks the y, and `Y_x'` can only mark the x."""
+        if not self._context.in_model or self._cursor.peek(-1).text not in _PRIMES:
+            return written.mark, ""
+        marks = (self._cursor.peek(-back).text for back in range(1, len(written.mark) + 1))
+        if base.islower() or not all(mark in _PRIMES for mark in marks):
+            advice = "write y'_x for another outcome, or y_{x'} for another action"
+            raise InvalidInput(f"it is unclear what this prime is on; {advice}", written.place)
+        return "", written.mark
 
     def _at_world(self) -> bool:
         cursor = self._cursor

@@ -25,13 +25,19 @@ from sphinx_docalc.kernel.formula import (
     Quotient,
     free_symbols,
 )
-from sphinx_docalc.kernel.looks import Look
+from sphinx_docalc.kernel.looks import Look, Spelling
 from sphinx_docalc.notation.derivations.numbering import require_plain_factor
 from sphinx_docalc.notation.formulas.binders import BinderReader
 from sphinx_docalc.notation.formulas.context import PROBABILITY, Context
 from sphinx_docalc.notation.formulas.events import EventReader
 from sphinx_docalc.notation.formulas.gluing import unglued
-from sphinx_docalc.notation.formulas.symbols import Written, misplaced_accent, read_run, starts_symbol
+from sphinx_docalc.notation.formulas.symbols import (
+    Written,
+    assigned_mark,
+    misplaced_accent,
+    read_run,
+    starts_symbol,
+)
 from sphinx_docalc.notation.formulas.tree import (
     Amount,
     Doing,
@@ -42,10 +48,13 @@ from sphinx_docalc.notation.formulas.tree import (
     Term,
     Total,
     Tree,
+    entries_in,
     free_uses,
     mean_of,
+    require_one_world,
     subtrees,
 )
+from sphinx_docalc.notation.names import Names
 from sphinx_docalc.notation.text.cursor import Cursor
 from sphinx_docalc.notation.text.signs import (
     FRACTION,
@@ -60,7 +69,7 @@ from sphinx_docalc.notation.text.typesetting import MAX_NESTING, TOO_DEEP
 
 _HIGHEST_POWER = 4
 _LARGEST_BASE = 40
-_WORDS = SPOKEN_OPERATORS | SPOKEN_FUNCTIONS | STATISTICS
+_WORDS = SPOKEN_OPERATORS | SPOKEN_FUNCTIONS | STATISTICS | dict.fromkeys(("per", "out"), "write /")
 
 
 def parse(tokens: Tokens, context: Context) -> Tree:
@@ -81,6 +90,13 @@ def _quotient(numerator: Tree, divisor: Tree) -> Tree:
 
 def _negation(operand: Tree) -> Tree:
     return Operation(lambda parts: Negation(*parts), (operand,))
+
+
+def _assigned(symbol: Written, spelling: Spelling, names: Names) -> Entry:
+    """`X = k`, from a symbol whose mark still starts with `=k`."""
+    owner = spelling.subject or next(name for name, of in names.members.items() if of == spelling.variables)
+    mark = symbol.mark.removeprefix(assigned_mark(symbol, names))
+    return Entry(Written(owner, owner, symbol.place), replace(symbol, mark=mark))
 
 
 class _Parser:
@@ -187,12 +203,12 @@ class _Parser:
 
     def _uses_of(self, quantity: Named, token: Token) -> tuple[Entry, ...]:
         """So that `E[e(Z)]` averages over Z, as it would with the formula written out."""
-        spelt = ((each.look.spelling, each.mark) for each in free_symbols(quantity))
-        return tuple(
-            Entry(Written(spelling.name, self._context.names.find(spelling.name), token.place, mark))
-            for spelling, mark in spelt
-            if spelling and not mark.startswith("=")
-        )
+        names, uses = self._context.names, []
+        for symbol in free_symbols(quantity):
+            if spelling := symbol.look.spelling:
+                written = Written(spelling.name, names.find(spelling.name), token.place, symbol.mark)
+                uses.append(_assigned(written, spelling, names) if symbol.mark[:1] == "=" else Entry(written))
+        return tuple(uses)
 
     def _bracketed(self) -> Tree:
         opener, tree = self._cursor.take(), self._inner_formula()
@@ -245,6 +261,8 @@ class _Parser:
         if cursor.skip("|"):
             given += events.given()
         self._close(opener, "a comma" if given else "a comma, |")
+        if self._context.in_model:
+            require_one_world((*outcomes, *entries_in(given)))
         return Term(outcomes, given, place, starred)
 
     def _expectation(self) -> Mean:
@@ -299,8 +317,8 @@ class _Parser:
         if last.name in PROBABILITY and last.meaning is None and cursor.text == "^":
             advice = "write P(y | do(x)) for an action, or P^* for the target of a transport"
             raise InvalidInput(f"{last.name}^… has no meaning here; {advice}", last.place)
-        if last.accent:
-            raise misplaced_accent(last)
+        if accented := next((each for each in (*first, last) if each.accent), None):
+            raise misplaced_accent(accented)
         # `Y^1` and `Y^a` are how some books write an outcome under an action.
         is_power = cursor.text == "^" and cursor.peek().text in map(str, range(2, _HIGHEST_POWER + 1))
         entry = Entry(last) if is_power else self._events.with_world(last)

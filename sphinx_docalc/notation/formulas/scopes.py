@@ -9,7 +9,7 @@ from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.kernel import formula as f
 from sphinx_docalc.kernel.looks import USUAL, Look, Spelling
 from sphinx_docalc.notation.formulas.context import Context
-from sphinx_docalc.notation.formulas.symbols import Written, require_meaning
+from sphinx_docalc.notation.formulas.symbols import Written, assigned_mark, require_meaning
 from sphinx_docalc.notation.formulas.tree import (
     Amount,
     Doing,
@@ -147,7 +147,7 @@ class Scope:
         mark, members = symbol.mark, names.members[owner]
         if symbol.meaning != owner:
             self._require_symbol(symbol, owner, owners)
-            mark = f"={names.value_name(symbol.meaning) if symbol.meaning else symbol.name}{mark}"
+            mark = assigned_mark(symbol, names) + mark
         spelling = Spelling(symbol.name, members, None if entry.value is None else owner, owner in names.sets)
         return [*_symbols(spelling, mark)]
 

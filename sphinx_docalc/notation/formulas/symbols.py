@@ -1,5 +1,6 @@
 r"""One written symbol, such as `x`, `\tilde x_1'` or `\text{age}`."""
 
+import re
 import unicodedata
 
 from msgspec import Struct
@@ -59,10 +60,19 @@ def read_symbol(cursor: Cursor, names: Names, *, bare_star: bool = True) -> Writ
 
 def read_run(cursor: Cursor, names: Names, *, bare_star: bool = True) -> list[Written]:
     """One symbol, or several that were written without a gap."""
+    start, word = cursor.at, cursor.text
     symbol = read_symbol(cursor, names, bare_star=bare_star)
     if symbol.meaning or not (run := names.find_run(symbol.name)):
         return [symbol]
-    first = (replace(symbol, name=name, meaning=names.find(name), mark="") for name in run[:-1])
+    tilde = "~" * symbol.mark.startswith("~")
+    if (symbol.accent or tilde) and word not in ACCENTS:
+        # In `x̂z` the accent is on one letter, so each name is read by itself.
+        if not (head := re.match(rf"(?:\w[\u0300-\u036f]*+){{{len(run[0])}}}(?=\w)", word)):
+            return [symbol]
+        cursor.at = start
+        cursor.split_word(head.end())
+        return [read_symbol(cursor, names), *read_run(cursor, names, bare_star=bare_star)]
+    first = (replace(symbol, name=name, meaning=names.find(name), mark=tilde) for name in run[:-1])
     return [*first, replace(symbol, name=run[-1], meaning=names.find(run[-1]))]
 
 
@@ -99,6 +109,11 @@ def _without_accent(name: str) -> tuple[str, str]:
     accent = next((_COMBINING[each] for each in letters if each in _COMBINING), "")
     kept = "".join(each for each in letters if _COMBINING.get(each) != accent)
     return unicodedata.normalize("NFC", kept), accent
+
+
+def assigned_mark(symbol: Written, names: Names) -> str:
+    """What tells the `k` of `X = k` from the other values of X."""
+    return f"={names.value_name(symbol.meaning) if symbol.meaning else symbol.name}"
 
 
 def require_meaning(symbol: Written, names: Names) -> str:

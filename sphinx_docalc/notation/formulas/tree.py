@@ -128,6 +128,9 @@ def mean_of(body: Tree, given: Given, place: Place, starred: bool) -> Mean:
     uses = list(_unbound(free_uses(body), keys_of(entries_in(given))))
     amounts = [use.entry for use in uses if isinstance(use, Amount)]
     in_worlds = [each for entry in amounts for each in entry.world]
+    _require_fixed_worlds(in_worlds, keys_of(entries_in(given)))
+    every_use = (use.entry if isinstance(use, Amount) else use for use in free_uses(body))
+    require_one_world((*every_use, *entries_in(given)))
     in_terms = [use for use in uses if isinstance(use, Entry) and use.value is None and use not in in_worlds]
     averaged = [entry for entry in amounts if entry.world or _is_variable(entry.subject)] or amounts
     for entry in averaged:
@@ -149,6 +152,31 @@ def mean_of(body: Tree, given: Given, place: Place, starred: bool) -> Mean:
             both = f"{outcomes[symbol.key].subject.name} and {symbol.name}"
             raise InvalidInput(f"{both} would be one value here; put a prime on the fixed one", symbol.place)
     return Mean(body, Term(tuple(outcomes.values()), given, place, starred), bool(inner))
+
+
+def _require_fixed_worlds(actions: Iterable[Entry], given: set[Key]) -> None:
+    """To a reader, the X of `E[Y_X]` varies, which makes it the mean of Y."""
+    for symbol in (action.subject for action in actions if _is_bare_variable(action)):
+        if symbol.key not in given:
+            advice = f"write a value, as in {symbol.name} = 1 or {symbol.name.lower()}"
+            raise InvalidInput(f"an expectation can't average over an action; {advice}", symbol.place)
+
+
+def require_one_world(entries: Iterable[Entry]) -> None:
+    """`P(Y[X=1], Y[X=0])` would give both the one value that Y stands for."""
+    worlds: dict[str, object] = {}
+    for entry in filter(_is_bare_variable, entries):
+        world = {
+            (each.subject.meaning, each.symbol.key if each.symbol else each.value) for each in entry.world
+        }
+        if worlds.setdefault(name := entry.subject.name, world) != world:
+            advice = f"give each a value, as in {name}[X=1] = a, {name}[X=0] = b"
+            raise InvalidInput(f"{name} stands here in two worlds; {advice}", entry.subject.place)
+
+
+def _is_bare_variable(entry: Entry) -> bool:
+    symbol = entry.subject
+    return entry.value is None and _is_variable(symbol) and not (symbol.mark or symbol.name.islower())
 
 
 def _is_variable(symbol: Written) -> bool:

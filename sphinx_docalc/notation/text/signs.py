@@ -98,7 +98,8 @@ SPOKEN_FUNCTIONS = {
     **dict.fromkeys(("log", "ln", "exp", "sqrt", "max", "min"), _ONLY_ARITHMETIC),
     "sum": "write a sum with its variable, as in sum_z",
     "integral": "write ∫ ... dz",
-    "twice": "write 2",
+    **dict.fromkeys(("twice", "double"), "write 2"),
+    "half": "write 1/2",
     "not": "write != to say that two sides differ",
 }
 ADVICE = {

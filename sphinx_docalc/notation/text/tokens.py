@@ -60,18 +60,21 @@ class Token(Struct, frozen=True):
     def split(self, at: int) -> tuple["Token", "Token"]:
         rest = self.text[at:]
         kind = Kind.NUMBER if rest.isdecimal() else self.kind
-        return replace(self, text=self.text[:at]), Token(kind, rest, self.row, self.column + at)
+        first = self.becomes(Kind.SIGN, ".") if self.text[:at] == "." else replace(self, text=self.text[:at])
+        return first, Token(kind, rest, self.row, self.column + at)
 
 
 Tokens = Sequence[Token]
 
 _LOWERED, _RAISED = "₀-₉ₐ-ₜᵢ-ᵥⱼ", "⁰¹²³⁴-⁹⁻"
-_LETTER = rf"[^\W\d_Σ{_LOWERED}{_RAISED}]"
+_FRACTIONS = "¼-¾⅐-⅟"
+_LETTER = rf"[^\W\d_Σ{_LOWERED}{_RAISED}{_FRACTIONS}]"
 _ABBREVIATION = r"i\.e\.|e\.g\.|[Qq]\.[Ee]\.[Dd]\b"
 _SPACE = r"(?:[^\S\n]|[\u200b\u2060\u2061\ufeff])"
 _AFTER_COMMANDS = rf"""
     | (?P<word>{_ABBREVIATION}|{_LETTER}(?:{_LETTER}|[0-9\u0300-\u036f])*(?:(?<=\wn)['’]t\b)?)
     | (?P<comment>\#(?=\s|\Z)[^\n]*|(?<![0-9])%[^\n]*)
+    | (?P<fraction>(?:[0-9]{{1,9}}\ ?)?[{_FRACTIONS}])
     | (?P<number>[0-9]+(?:\.[0-9]+)?|(?<![\w)\].])\.[0-9]+)
     | (?P<script>[{_LOWERED}]+|[{_RAISED}]+)
     | (?P<price>(?<=\w\ )\$(?=[0-9])(?![^$\n]*[^\s$]\$(?![0-9])))
@@ -135,6 +138,13 @@ def plain_letters(name: str) -> str:
 def _rarer(group: str, token: Token) -> Iterator[Token]:
     if group == "price":
         yield token.becomes(Kind.COMMAND, r"\$")
+    elif group == "fraction" and len(token.text) > 1:
+        yield token.becomes(Kind.FAULT, f"{token.text} may be a sum or a product; write it as a decimal")
+    elif group == "fraction":
+        for each in tokenise("(" + unicodedata.normalize("NFKC", token.text).replace("⁄", "/") + ")"):
+            yield replace(
+                each, row=token.row, column=token.column, gap=Gap.NONE if each.column else token.gap
+            )
     elif group == "script":
         yield replace(token, text="_" if re.match(f"[{_LOWERED}]", token.text) else "^")
         for each in tokenise("{" + unicodedata.normalize("NFKC", token.text) + "}"):

@@ -321,9 +321,18 @@ class _Typesetter:
 
 
 def _is_formula(note: Tokens) -> bool:
-    first, second = text_at(note, 0), text_at(note, 1)
-    is_term = first in (*PROBABILITY, "E") and second in OPENERS
-    return is_term or first in (signs.FRACTION, signs.SUM, signs.INTEGRAL)
+    """It has a term, a sum or a fraction, with nothing but arithmetic before that."""
+    for at, token in enumerate(note):
+        after = text_at(note, at + 1)
+        is_marked = after in ("_", "^*") and any(each.text in ("(", "[") for each in note[at:])
+        is_term = token.text in (*PROBABILITY, "E") and (after in OPENERS or is_marked)
+        if is_term or token.text in (signs.FRACTION, signs.SUM, signs.INTEGRAL):
+            return not at or not any(each.text in RELATIONS for each in note)
+        is_letter = token.kind is Kind.WORD and len(token.text) == 1 and after not in ("(", "[")
+        is_arithmetic = token.kind is Kind.NUMBER or token.text in (*signs.OPERATORS, *OPENERS)
+        if token.upright or not (is_letter or is_arithmetic):
+            break
+    return False
 
 
 _HANDLERS: dict[str, Callable[[_Typesetter, Token, Cursor], None]] = {

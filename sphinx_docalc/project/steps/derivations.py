@@ -65,7 +65,8 @@ def check_derivation(
         verdicts = [Verdict(Status.INVALID, (Problem("this derivation has no step; write one as a = b"),))]
     verdicts[:0] = _false_assumptions(setting, derivation)
     rests_on = tuple(dict.fromkeys(each for chain in chains for each in chain.assumptions))
-    content = CheckedDerivation(tuple(chains), (*derivation.assumptions,), rests_on)
+    assumed = tuple((equation, line.comment) for equation, line in derivation.assumptions.items())
+    content = CheckedDerivation(tuple(chains), assumed, rests_on)
 
     if block.flawed:
         conclusion = _flawed(verdicts, block)
@@ -82,8 +83,8 @@ def check_derivation(
 
 def _false_assumptions(setting: Setting, derivation: Derivation) -> Iterator[Verdict]:
     """A model leaves nothing to assume, so there each assumption must hold."""
-    for assumed, place in derivation.assumptions.items() if isinstance(setting, Model) else ():
-        step = Step(Relation.EQUAL, assumed.right, Reason(), place)
+    for assumed, line in derivation.assumptions.items() if isinstance(setting, Model) else ():
+        step = Step(Relation.EQUAL, assumed.right, Reason(), line.place)
         if not (verdict := judge_step(Surroundings(setting), assumed.left, step)).verified:
             yield verdict
 

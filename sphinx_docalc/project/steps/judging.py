@@ -57,10 +57,9 @@ def judge_step(around: Surroundings, left: Formula | Unreadable, step: Step) -> 
         return Verdict(Status.UNPROVED, (RestsOnFailure(None),), step.place)
     try:
         verdict = _judge(around, Equation(left, step.right), step, step.reason)
-        if verdict.verified and step.reason.denies and step.relation is Relation.EQUAL:
-            raise InvalidInput(
-                "this holds, but the words beside it say that it doesn't; to deny it, write !="
-            )
+        if verdict.verified and step.reason.denies:
+            cure = "write !=" if step.relation is Relation.EQUAL else "put not before it in a claim"
+            raise InvalidInput(f"this holds, but the words beside it say that it doesn't; to deny it, {cure}")
     except (InvalidInput, WorkLimit) as error:
         verdict = refusal(error)
     return replace(verdict, place=step.place)
