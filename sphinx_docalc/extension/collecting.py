@@ -16,7 +16,7 @@ from sphinx_docalc.extension.domain import DoDomain
 from sphinx_docalc.extension.left_out import refuse_unseen
 from sphinx_docalc.extension.locating import declare, location_of
 from sphinx_docalc.extension.pages import Entry, Page, digest_file
-from sphinx_docalc.extension.reading import SLOT, Draft, Reading
+from sphinx_docalc.extension.reading import SLOT, Draft, Placed, Reading, around
 from sphinx_docalc.project.declarations import Key
 
 
@@ -56,8 +56,9 @@ class Collect(SphinxTransform):
         footnotes.refuse_unclear(reading.drafts, self.document)
         for fault in faults:
             _insert_fault(placed, fault, self.document)
+        refuse_unseen(placed)
         domain.pages[docname] = Page(
-            tuple(refuse_unseen(_entries(docname, placed))),
+            tuple(_entries(docname, placed)),
             tuple(reading.files),
             tuple(reading.digests),
             lists_results=any(draft.kind is None for draft in reading.drafts),
@@ -67,17 +68,13 @@ class Collect(SphinxTransform):
         )
 
 
-Placed = list[tuple[Draft, nodes.Element | None]]
-"""Drafts in the order of the page, each with its placeholder, unless that has been dropped."""
-
-
 def _in_order(reading: Reading, document: nodes.document) -> Placed:
     """A substitution's claim counts wherever it is used, since each use may have another graph above it."""
     if not reading.drafts:
         return []
     placeholders = [node for node in document.findall(nodes.Element) if SLOT in node.attributes]
     definitions = [
-        n for n in placeholders if any(isinstance(a, nodes.substitution_definition) for a in _around(n))
+        n for n in placeholders if any(isinstance(a, nodes.substitution_definition) for a in around(n))
     ]
     substituted = {node[SLOT] for node in definitions}
     for node in definitions:
@@ -121,12 +118,6 @@ def _entries(docname: str, placed: Placed) -> Iterator[Entry]:
         yield replace(
             entry,
             caption=node.parent[1].astext() if captioned else None,
-            published=not any(parent.tagname == "ifconfig" for parent in _around(node)),
-            conditions=tuple(parent["expr"] for parent in _around(node) if isinstance(parent, addnodes.only)),
+            published=not any(parent.tagname in ("ifconfig", "todo_node") for parent in around(node)),
+            conditions=tuple(parent["expr"] for parent in around(node) if isinstance(parent, addnodes.only)),
         )
-
-
-def _around(node: nodes.Element) -> Iterator[nodes.Element]:
-    while node.parent is not None:
-        node = node.parent
-        yield node

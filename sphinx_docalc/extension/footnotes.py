@@ -7,7 +7,7 @@ from docutils import nodes
 
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.extension.reading import SLOT, Draft
-from sphinx_docalc.project.declarations import CHOOSE_A_SETTING, NEED_A_SETTING
+from sphinx_docalc.project.declarations import CHOOSE_A_SETTING
 
 _UNCLEAR = (
     "this footnote and its mark stand under different graphs, so it is unclear which is meant; "
@@ -35,7 +35,7 @@ def refuse_unclear(drafts: Sequence[Draft], document: nodes.document) -> None:
             draft = drafts[node[SLOT]]
             if draft.kind in CHOOSE_A_SETTING:
                 setting, open_to_doubt = draft.header.name or node[SLOT], set()
-            elif node in open_to_doubt and _takes_current_setting(draft):
+            elif node in open_to_doubt and draft.takes_current_setting:
                 in_notes.append((note, setting, draft))
     for note, setting, draft in in_notes:
         if any(label == note and other not in (None, setting) for label, other in at_marks):
@@ -48,7 +48,3 @@ def _label(node: nodes.Element, name: str | None, unnamed: Counter[Hashable]) ->
         return name
     unnamed[node.tagname, node.get("auto")] += 1
     return node.get("auto"), unnamed[node.tagname, node.get("auto")]
-
-
-def _takes_current_setting(draft: Draft) -> bool:
-    return draft.kind in NEED_A_SETTING and draft.header.options.keys().isdisjoint(("graph", "model"))

@@ -1,34 +1,53 @@
-"""A graph in a solution or under `only` may be missing from the page, whose reader then sees another."""
+"""A graph may be missing from its place on the page, and a reader then sees another above the next claim.
 
-from collections.abc import Iterable, Iterator
+That is so in a handout's solution, under `only`, in a tab that isn't open, or in a footnote, which moves.
+"""
 
-from msgspec.structs import replace
+from collections.abc import Hashable, Iterable, Sequence
 
-from sphinx_docalc.extension.pages import Entry
-from sphinx_docalc.project.declarations import CHOOSE_A_SETTING, NEED_A_SETTING, Kind
+from docutils import nodes
+
+from sphinx_docalc.errors import InvalidInput
+from sphinx_docalc.extension.reading import Draft, Placed, around
+from sphinx_docalc.project.declarations import CHOOSE_A_SETTING
 
 _UNSEEN = (
-    "the nearest graph above may be left out of the page, and a reader would take this to be about an "
-    "earlier one; put a do:use above this, to say which is meant"
+    "the nearest graph above may be left out of its place on the page, and a reader would then take this to "
+    "be about an earlier one; put a do:use above this, to say which is meant"
 )
+_DROPPED = "dropped"
+
+_Covers = frozenset[Hashable]
+"""All that may keep a block from its place."""
 
 
-def refuse_unseen(entries: Iterable[Entry]) -> Iterator[Entry]:
-    """Gives a fault to each block that would be shown under another graph than its own."""
-    settings: list[Entry] = []
-    for entry in entries:
-        block = entry.block
-        if block.kind in CHOOSE_A_SETTING:
-            settings.append(entry)
-        elif block.kind in NEED_A_SETTING and not (block.graph or block.model) and _misleads(settings, entry):
-            entry = replace(entry, block=replace(block, problem=block.problem or _UNSEEN))
-        yield entry
+def refuse_unseen(placed: Placed) -> None:
+    """Gives a fault to each block that could be shown under another graph than its own."""
+    settings: list[tuple[Draft, _Covers]] = []
+    for draft, node in placed:
+        if draft.kind in CHOOSE_A_SETTING:
+            settings.append((draft, frozenset([_DROPPED] if node is None else _covers(node))))
+        elif node is not None and draft.takes_current_setting and _misleads(settings, node):
+            draft.header.fault = draft.header.fault or InvalidInput(_UNSEEN)
 
 
-def _misleads(settings: list[Entry], entry: Entry) -> bool:
-    def is_beside(setting: Entry) -> bool:
-        return setting.published and {*setting.conditions} <= {*entry.conditions}
+def _covers(node: nodes.Element) -> Iterable[Hashable]:
+    for parent in around(node):
+        if parent.tagname in ("only", "ifconfig", "todo_node"):
+            yield parent.tagname, parent.get("expr")
+        elif parent.tagname == "footnote" or parent.get("design_component") == "tab-item":
+            yield id(parent)
 
-    if not entry.published or not settings or settings[-1].block.kind is Kind.USE:
-        return False
-    return not is_beside(settings[-1]) and any(map(is_beside, settings))
+
+def _misleads(settings: Sequence[tuple[Draft, _Covers]], node: nodes.Element) -> bool:
+    """Looks up the page as far as the first setting that is shown whenever this block is."""
+    for setting, covers in reversed(settings):
+        if _DROPPED not in covers and _identity(setting) != _identity(settings[-1][0]):
+            return True
+        if not covers or covers.issubset(_covers(node)):
+            break
+    return False
+
+
+def _identity(setting: Draft) -> str:
+    return setting.header.name or setting.text

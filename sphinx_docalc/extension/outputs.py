@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from docutils import nodes
+from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.environment import BuildEnvironment
@@ -86,7 +87,8 @@ def _record(app: Sphinx) -> Path:
 def _stamps(app: Sphinx) -> dict[str, str]:
     env, domain = app.env, DoDomain.of(app.env)
     titles = sorted((name, title.astext()) for name, title in env.titles.items())
-    site = digest_of(code_version(), titles, sorted(env.toctree_includes.items()), app.config.docalc_handout)
+    includes = sorted(env.toctree_includes.items())
+    site = digest_of(code_version(), titles, includes, [*_toctrees(env)], app.config.docalc_handout)
     blocks = {name: digest_of(*_blocks(app, page)) for name, page in sorted(domain.pages.items())}
     results = digest_of(blocks)
     labels = sorted(env.domaindata["std"]["labels"].items())
@@ -100,6 +102,13 @@ def _stamps(app: Sphinx) -> dict[str, str]:
     if app.builder.name in _SITE_BUILDERS and domain.outcomes and not has_own_results_page(app):
         stamps[RESULTS_PAGE] = digest_of(site, results, app.builder.build_info.config_hash)  # type: ignore[attr-defined]
     return stamps
+
+
+def _toctrees(env: BuildEnvironment) -> Iterator[object]:
+    """Every page's sidebar shows them, and Sphinx rewrites only the page that has them."""
+    for name in sorted(env.toctree_includes):
+        for toctree in env.tocs[name].findall(addnodes.toctree):
+            yield name, sorted(toctree.attributes.items())
 
 
 def _blocks(app: Sphinx, page: Page) -> Iterator[object]:

@@ -1,8 +1,10 @@
 """What is collected while Sphinx reads one page."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
+from docutils import nodes
 from msgspec import Struct, field
 
 from sphinx_docalc.errors import InvalidInput
@@ -10,7 +12,7 @@ from sphinx_docalc.extension.header import Header
 from sphinx_docalc.extension.includes import myst_includes, myst_window, rst_window
 from sphinx_docalc.extension.pages import digest_file
 from sphinx_docalc.extension.sources import Line, Source, Spot, notebook_lines, text_lines
-from sphinx_docalc.project.declarations import Kind, Location
+from sphinx_docalc.project.declarations import NEED_A_SETTING, Kind, Location
 
 # The attribute that makes a node a placeholder: its draft's serial while reading, and then its key.
 SLOT = "docalc_slot"
@@ -35,6 +37,20 @@ class Draft(Struct):
     @property
     def name(self) -> str:
         return f"do:{self.kind or 'results'}"
+
+    @property
+    def takes_current_setting(self) -> bool:
+        return self.kind in NEED_A_SETTING and self.header.options.keys().isdisjoint(("graph", "model"))
+
+
+Placed = list[tuple[Draft, nodes.Element | None]]
+"""Drafts in the order of the page, each with its placeholder, unless that has been dropped."""
+
+
+def around(node: nodes.Element) -> Iterator[nodes.Element]:
+    while node.parent is not None:
+        node = node.parent
+        yield node
 
 
 def faulty(kind: Kind, message: str, location: Location) -> Draft:

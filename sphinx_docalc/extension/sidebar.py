@@ -7,7 +7,7 @@ rendered once. For a page, Sphinx renders only the entries that lead to it, with
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, partial
 from html import escape
 from itertools import groupby
@@ -23,9 +23,11 @@ from sphinx_docalc.extension.reaching import reach
 
 # A title, if one is given, and the page or address.
 _Entry = tuple[str | None, str]
+# The HTML of each entry of one toctree.
+_Rows = dict[_Entry, str]
 
 _GAP: _Entry = ("gap", "sphinx-docalc://gap")
-_GAP_ROW = re.compile(rf'<li [^<]*<a [^<]*href="{_GAP[1]}"[^<]*</a></li>\n')
+_GAP_ROW = re.compile(rf'<li [^<]*<a [^<]*href="{_GAP[1]}".*</li>\n')
 # No toctree leads to this page, and each link from it is `../` and then an address within the site.
 _OUTSIDE = "sphinx-docalc-outside/index"
 _LINK_FROM_OUTSIDE = re.compile(r'( internal" href=")\.\./([^"#]*)')
@@ -36,7 +38,7 @@ def setup(app: Sphinx) -> None:
 
     def offer(app: Sphinx, page: str, _template: str, context: dict[str, Any], _tree: object) -> None:
         if app.builder.name in ("html", "dirhtml") and (sidebar := sidebar_of(app.builder)).lists(page):
-            context["toctree"] = partial(sidebar.html, page)
+            context["toctree"] = partial(sidebar.html, page, context["toctree"])
 
     # First, so that themes and other extensions find it in place, and may still replace it.
     app.connect("html-page-context", offer, priority=0)
@@ -51,15 +53,17 @@ class _Sidebar:
         for parent, children in builder.env.toctree_includes.items():
             for child in children:
                 self._parents[child].append(parent)
-        self._rows_by_options: dict[str, list[dict[_Entry, str]]] = {}
+        self._rows_by_options: dict[str, list[_Rows | None]] = {}
 
     def lists(self, page: str) -> bool:
         return bool(self._parents[page]) and page != self._builder.config.root_doc
 
-    def html(self, page: str, **options: Any) -> str:
+    def html(self, page: str, usual: Callable[..., str], /, **options: Any) -> str:
         leading = reach([page], self._parents.__getitem__)
         shortened, fillings = [], []
         for toctree, rows in zip(self._toctrees, self._rows(options), strict=True):
+            if rows is None:
+                return usual(**options)
             entries: list[_Entry] = []
             for leads_here, run in groupby(toctree["entries"], lambda entry: entry[1] in leading):
                 if leads_here:
@@ -70,18 +74,21 @@ class _Sidebar:
             shortened.append((toctree, entries))
         return _GAP_ROW.sub(lambda _: fillings.pop(0), self._render(page, shortened, **options))
 
-    def _rows(self, options: dict[str, Any]) -> list[dict[_Entry, str]]:
-        """For each toctree, the HTML of each entry as it looks from outside."""
+    def _rows(self, options: dict[str, Any]) -> list[_Rows | None]:
+        """For each toctree, as it looks from outside."""
         if (key := repr(options)) not in self._rows_by_options:
             self._rows_by_options[key] = [self._rows_of(toctree, options) for toctree in self._toctrees]
         return self._rows_by_options[key]
 
-    def _rows_of(self, toctree: addnodes.toctree, options: dict[str, Any]) -> dict[_Entry, str]:
+    def _rows_of(self, toctree: addnodes.toctree, options: dict[str, Any]) -> _Rows | None:
+        """None if another extension has changed the gaps, or put in pictures with addresses of their own."""
         entries = [(title, target) for title, target in toctree["entries"]]
         parted = [_GAP, *(each for entry in entries for each in (entry, _GAP))]
-        rows = _GAP_ROW.split(self._render(_OUTSIDE, [(toctree, parted)], **options))[1:-1]
-        # A hidden toctree has no rows at all.
-        return defaultdict(str, zip(entries, rows, strict=False))
+        if not (html := self._render(_OUTSIDE, [(toctree, parted)], **options)):
+            return dict.fromkeys(entries, "")
+        rows = _GAP_ROW.split(html)[1:-1]
+        is_portable = len(rows) == len(entries) > 0 and ' src="' not in html
+        return dict(zip(entries, rows, strict=True)) if is_portable else None
 
     def _linked_from(self, page: str, rows: str) -> str:
         here = escape(self._builder.get_target_uri(page), quote=False)

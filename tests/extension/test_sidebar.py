@@ -1,6 +1,7 @@
 """The sidebar is the one that Sphinx and the theme give without the extension."""
 
 import random
+from textwrap import dedent
 
 import pytest
 from bs4 import BeautifulSoup
@@ -106,6 +107,43 @@ def test_another_extension_may_change_every_row(project):
     project.write({"conf.py": conf} | {f"p{n}.rst": f"Lecture {n}\n=========\n" for n in range(3)})
     tree = BeautifulSoup(project.build().read("p1.html"), "html.parser").select_one(".sidebar-tree")
     assert [link.text for link in tree.select("a")] == ["LECTURE 0", "LECTURE 1", "LECTURE 2"]
+
+
+@pytest.mark.parametrize(
+    "visit",
+    [
+        "node['refuri'] = node['refuri'] if node.get('internal') else 'https://example.org/leaving'",
+        "node.get('internal') or node.append(nodes.raw('', '<svg></svg>', format='html'))",
+        """node.append(nodes.raw('', f'<img src="{self.builder.imgpath}/a.svg">', format='html'))""",
+    ],
+)
+def test_another_extension_may_write_links_in_its_own_way(project, tmp_path, visit):
+    conf = f"""
+        from docutils import nodes
+        from sphinx.writers.html5 import HTML5Translator
+
+        class Translator(HTML5Translator):
+            def visit_reference(self, node):
+                {visit}
+                super().visit_reference(node)
+
+        def setup(app):
+            app.set_translator("html", Translator)
+    """
+    files = dict.fromkeys(["a.rst", "c.rst", "sub/b.rst"], "Lecture\n=======\n")
+    files["index.rst"] = "Notes\n=====\n\n.. toctree::\n\n   a\n   sub/b\n   c\n"
+    builds = both_builds(project, tmp_path, "html", files, dedent(conf))
+    ours, plain = (
+        BeautifulSoup(pages["sub/b.html"], "html.parser").select(".toctree-l1") for pages in builds
+    )
+    assert len(plain) == 3
+    assert ours == plain
+
+
+def test_a_new_caption_reaches_every_page(project):
+    index = "Notes\n=====\n\n.. toctree::\n   :caption: {}\n\n   a\n"
+    project.write({"a.rst": "Lecture\n=======\n", "index.rst": index.format("Part one")}).build()
+    assert "Part two" in project.write({"index.rst": index.format("Part two")}).build().read("a.html")
 
 
 def test_the_rows_rendered_grow_with_the_pages_and_not_with_their_square(project, monkeypatch):

@@ -1,6 +1,10 @@
 """A tick never stands under one graph and speaks of another."""
 
+from textwrap import indent
+
 import pytest
+
+from tests.conftest import CONF
 
 CONFOUNDED = "```{do:graph} confounded\nZ -> X -> Y; Z -> Y\n```"
 TRIAL = "```{do:graph} trial\nX -> Y\n```"
@@ -9,7 +13,7 @@ MODEL = "X ~ Bernoulli(1/2)\nY := X"
 
 
 def statuses(project, *parts, **settings):
-    conf = 'extensions = ["myst_parser", "sphinx_docalc", "sphinx.ext.ifconfig"]'
+    conf = CONF + 'extensions += ["sphinx.ext.ifconfig", "sphinx.ext.todo", "sphinx_design"]'
     page = "\n\n".join(("# Page", *parts)) + "\n"
     build = project.write({"conf.py": conf, "page.md": page}).build(**settings)
     assert build.status == bool(build.failures)
@@ -34,9 +38,23 @@ def test_a_models_caption_is_about_the_model(project):
     assert statuses(project, CONFOUNDED, f"```{{do:model}} copy\n{caption}\n\n{MODEL}\n```") == ["false"]
 
 
-@pytest.mark.parametrize("opening", ["{only} latex", "{ifconfig} False", "{container} solution"])
+@pytest.mark.parametrize("opening", ["{only} latex", "{ifconfig} False", "{container} solution", "{todo}"])
 def test_a_graph_that_is_left_out_is_not_the_next_claims(project, opening):
     parts = CONFOUNDED, inside(opening, TRIAL, NAIVE), NAIVE
+    assert statuses(project, *parts, docalc_handout=True) == ["invalid"]
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        (CONFOUNDED, "Text.[^a]", "[^a]: If it were a trial:", indent(TRIAL, "    "), NAIVE),
+        (inside("{only} html", CONFOUNDED), inside("{only} latex", TRIAL), NAIVE),
+        (CONFOUNDED, inside("{ifconfig} False", TRIAL), inside("{ifconfig} True", NAIVE)),
+        (TRIAL, CONFOUNDED, inside("{container} solution", "```{do:use} trial\n```"), NAIVE),
+        ("`````{tab-set}", inside("{tab-item} A", CONFOUNDED), inside("{tab-item} B", TRIAL), "`````", NAIVE),
+    ],
+)
+def test_nor_is_one_that_is_moved_or_covered(project, parts):
     assert statuses(project, *parts, docalc_handout=True) == ["invalid"]
 
 
@@ -47,6 +65,7 @@ def test_a_graph_that_is_left_out_is_not_the_next_claims(project, opening):
         (CONFOUNDED, inside("{only} latex", TRIAL), "```{do:use} trial\n```", NAIVE),
         (CONFOUNDED, inside("{only} latex", TRIAL), inside("{only} latex", NAIVE)),
         (inside("{only} latex", TRIAL), NAIVE),
+        (CONFOUNDED, TRIAL, inside("{only} latex", "```{do:use} trial\n```"), NAIVE),
     ],
 )
 def test_where_no_reader_is_misled_the_nearest_graph_counts(project, parts):

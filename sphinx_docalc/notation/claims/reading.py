@@ -139,6 +139,9 @@ def _require_one_claim(tokens: Tokens, context: Context) -> None:
 
 def _joins_another_claim(prose: Prose, at: int) -> bool:
     tokens, text = prose.tokens, prose.text(at).lower()
+    # A reason may state the other kinds of claim, and they are checked there.
+    if keyword_of(tokens[at : at + _LONGEST_KEYWORD])[0] in ("identifiable", "samedistribution"):
+        return True
     if text in _CONCLUDING:
         # A separation that names its graph is checked as a part of the reason.
         return all(each.text != "G" for each in tokens[at:]) and prose.starts_separation(at + 1)

@@ -8,7 +8,8 @@ from urllib.parse import unquote
 
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.graphs.graph import Nodes
-from sphinx_docalc.notation.graphs.draft import LATENT_MARKS, NO, Draft
+from sphinx_docalc.graphs.paths import Arrow
+from sphinx_docalc.notation.graphs.draft import LATENT_MARKS, NO, Draft, require_no_mark
 from sphinx_docalc.notation.graphs.parsing import (
     MAX_NESTING,
     OTHER_EDGE,
@@ -61,6 +62,8 @@ def _read(operand: Tree[Token], draft: Draft, depth: int) -> Nodes:
     if depth > MAX_NESTING:
         raise InvalidInput(TOO_DEEP, place_of(first))
     _require_plain_commas(subtrees_of(operand))
+    for key, value in (tokens_of(each) for each in subtrees_of(operand) if each.data == "setting"):
+        require_no_mark(_text(key), _text(value), "the whole graph", place_of(key))
     # A setting, such as the bounding box `bb`, only frames dagitty's own drawing.
     statements = (each for each in subtrees_of(operand) if each.data == "statement")
     return tuple(dict.fromkeys(node for each in statements for node in _statement(each, draft, depth + 1)))
@@ -102,6 +105,8 @@ def _statement(statement: Tree[Token], draft: Draft, depth: int) -> list[str]:
             raise InvalidInput(
                 f"[{key}] here would mark the edge; mark the node on its own line", place_of(key)
             )
+        elif any(arrow_of(arrow) is not Arrow.BOTH for arrow in arrows):
+            require_no_mark(_text(key), _text(value[0]), "the edge", place_of(key))
     return [node for group in groups for node in group]
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from sphinx_docalc.errors import InvalidInput, Place
 from sphinx_docalc.graphs.paths import Arrow
-from sphinx_docalc.notation.graphs.draft import Draft, require_few_edges
+from sphinx_docalc.notation.graphs.draft import Draft, require_few_edges, require_no_mark
 from sphinx_docalc.notation.graphs.parsing import MAX_NESTING, OTHER_EDGE, TOO_DEEP, found, other_edge
 
 _TOKEN = re.compile(
@@ -44,6 +44,9 @@ def read_dot(text: str, draft: Draft) -> None:
             draft.set_written_position(name, position, place)
         if label not in ("", written):
             draft.set_label(name, label, place)
+    for key, value in dot.graph_attr.items():
+        if value:
+            require_no_mark(key, value, "the whole graph", scan.place_of(key))
     for edge in dot.edges_iter():
         place, arrow = scan.place_of(*edge), _DIRECTIONS.get(_attribute(edge, "dir"))
         ends = ("arrowhead",) * (arrow is not Arrow.BACKWARD) + ("arrowtail",) * (arrow is not Arrow.FORWARD)
@@ -56,6 +59,9 @@ def read_dot(text: str, draft: Draft) -> None:
             raise InvalidInput(
                 f"{written} is invisible, so it is unclear whether it is a cause; remove it", place
             )
+        for key, value in edge.attr.to_dict().items():
+            if value and arrow is not Arrow.BOTH:
+                require_no_mark(key, value, "the edge", place)
         draft.add_edges([names[edge[0]]], arrow, [names[edge[1]]], place)
 
 

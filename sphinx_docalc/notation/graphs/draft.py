@@ -31,6 +31,12 @@ def marks_latent(key: str, value: str) -> bool:
     return (key in LATENT_MARKS and is_set) or (key == "observed" and not is_set)
 
 
+def require_no_mark(key: str, value: str, holder: str, place: Place) -> None:
+    """On an edge or on the whole graph, it would hide nothing."""
+    if marks_latent(key, value):
+        raise InvalidInput(f"{key} here would mark {holder}; mark the node itself, as in U [latent]", place)
+
+
 class Draft:
     def __init__(self, base: Graph | None = None) -> None:
         base = base or Graph(())
@@ -40,6 +46,7 @@ class Draft:
         self._bidirected = dict.fromkeys(base.bidirected)
         self._edges_written = len(base.directed) + len(base.bidirected)
         self.latent = set(base.latent)
+        self._hidden_in_base = set(base.latent)
         self.selection = dict.fromkeys(base.selection)
         self.sets = dict(base.sets)
         self._levels, self._labels = dict(base.levels), dict(base.labels)
@@ -69,19 +76,34 @@ class Draft:
         return self.add_node(name, place)
 
     def mark(self, node: str, key: str, value: str) -> None:
+        """A node that is hidden in the base may be marked as observed here."""
         if marks_latent(key, value):
             self.latent.add(node)
+            self._hidden_in_base.discard(node)
+        elif key.lower() in (*LATENT_MARKS, "observed") and node in self._hidden_in_base:
+            self.latent.discard(node)
+
+    def require_no_slip_in_marks(self) -> None:
+        """`u [latent]` beside `U -> X` would leave U observed."""
+        observed = {node.casefold(): node for node in self.nodes if node not in self.latent}
+        for name, place in self._lone_nodes().items():
+            if name in self.latent and name.casefold() in observed:
+                meant = observed[name.casefold()]
+                raise InvalidInput(f"no edge has the node {name}; did you mean {meant}?", place)
 
     def require_no_keyword(self, advice: str) -> None:
         """A lone node or a set called `latent` was meant as a mark, and would leave its nodes observed."""
-        joined = {node for edge in (*self._directed, *self._bidirected) for node in edge}
-        lone = {name: place for name, place in self.nodes.items() if place and name not in joined}
         unmarked = {name: Place(0) for name, nodes in self.sets.items() if not self.latent.issuperset(nodes)}
-        for name, place in (lone | unmarked).items():
+        for name, place in (self._lone_nodes() | unmarked).items():
             if name.lower() in (*LATENT_MARKS, "latents"):
                 raise InvalidInput(
                     f"here {name} would only be a name, and mark nothing; write {advice}", place
                 )
+
+    def _lone_nodes(self) -> dict[str, Place]:
+        """Those that this text brings in, and no edge has."""
+        joined = {node for edge in (*self._directed, *self._bidirected) for node in edge}
+        return {name: place for name, place in self.nodes.items() if place and name not in joined}
 
     def add_edges(self, lefts: Iterable[str], arrow: Arrow, rights: Iterable[str], place: Place) -> None:
         for left in lefts:

@@ -56,6 +56,8 @@ def read_graph(text: str, base: Graph | None = None) -> Graph:
             "write dag {...} or digraph {...}",
             place_at(text, opening.start("kind")),
         )
+    if opening:
+        draft.require_no_slip_in_marks()
     draft.require_no_keyword("U [latent]" if opening else "latent U, on one line")
     return draft.finish()
 

@@ -184,6 +184,10 @@ class _Reader:
             raise self._error(
                 f"a {operator} b c can be read in two ways; add brackets, or write *", tokens[0]
             )
+        last = subtrees_of(tree)[1]
+        if operator in ("+", "-") and last.data == "infix" and "mod" in tokens_of(last)[0].lower():
+            advice = f"write (a {operator} b) mod n or a {operator} (b mod n)"
+            raise self._error(f"a {operator} b mod n can be read in two ways; {advice}", tokens_of(last)[0])
         match operator, operands:
             case "/", (Literal(int(above), None), Literal(int(below), None)) if below:
                 return Literal(state_of(Fraction(above, below)), f"{above}/{below}")
