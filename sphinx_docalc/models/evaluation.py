@@ -35,7 +35,7 @@ from sphinx_docalc.kernel.formula import (
 from sphinx_docalc.models.elimination import Factor, eliminate
 from sphinx_docalc.models.expressions import State, state_of
 from sphinx_docalc.models.model import Model
-from sphinx_docalc.models.ranges import is_outcome_of_action, is_weighted
+from sphinx_docalc.models.ranges import actions_of, is_outcome_of, is_weighted, value_of, with_outcomes
 from sphinx_docalc.models.tables import Row, Tables
 from sphinx_docalc.models.worlds import Fact, World, Worlds
 
@@ -79,10 +79,10 @@ def evaluation_budget() -> Budget:
 
 
 class Evaluator:
-    """`usual` are the model's tables without the rows that only some action needs."""
-
-    def __init__(self, tables: Tables, budget: Budget, usual: Tables | None = None) -> None:
-        self.tables, self._budget, self._usual = tables, budget, usual or tables
+    def __init__(self, tables: Tables, budget: Budget) -> None:
+        self.tables, self._budget = tables, budget
+        # The tables without the rows that only an unusual action needs, and those actions.
+        self._usual, self._unusual = tables, set[Value]()
         self._worlds = Worlds(tables, budget)
         self._memories: dict[int, _Memory] = {}
 
@@ -99,14 +99,16 @@ class Evaluator:
                     f"define a variable such as A := {name} < 0.5, and use that"
                 )
         forced: dict[str, Row] = {}
-        for value in (value for formula in formulas for value in _acted(formula)):
+        unusual, all_terms = set[Value](), [term for formula in formulas for term in terms(formula)]
+        for value in (value for term in all_terms for value in actions_of(term)):
             if isinstance(value, Constant) and value.level not in tables[value.variable].states:
                 if all(isinstance(state, str) for state in tables[value.variable].states):
                     raise InvalidInput(
                         f"the values of {value.variable} are words, so it can't be set to a number"
                     )
                 forced[value.variable] = (*forced.get(value.variable, ()), state_of(value.level))
-        events = (event for formula in formulas for term in terms(formula) for event in term.outcomes)
+                unusual.add(value)
+        events = (event for term in all_terms for event in term.outcomes)
         for value in (event.value for event in events if isinstance(event, Counterfactual)):
             if isinstance(value, Symbol) and value.variable in forced:
                 raise InvalidInput(
@@ -114,9 +116,11 @@ class Evaluator:
                     "so its own counterfactual can't stand in the same step"
                 )
         try:
-            return cls(model.tables_under(forced) if forced else tables, evaluation_budget(), tables)
+            evaluator = cls(model.tables_under(forced) if forced else tables, evaluation_budget())
         except InvalidInput as error:
             raise InvalidInput(f"the model has no meaning under this action: {error.message}") from None
+        evaluator._usual, evaluator._unusual = tables, with_outcomes(unusual, all_terms, evaluator._budget)
+        return evaluator
 
     def cases(self, equation: Equation) -> Iterator[Case]:
         """Both sides, for every value of the free symbols."""
@@ -131,7 +135,7 @@ class Evaluator:
 
     def _range(self, symbol: Symbol, *scope: Formula, summed: bool = False) -> Row:
         states, usual = self.tables[symbol.variable].states, self._usual[symbol.variable].states
-        if len(states) == len(usual) or not any(is_outcome_of_action(each, symbol) for each in scope):
+        if len(states) == len(usual) or not any(is_outcome_of(self._unusual, each, symbol) for each in scope):
             return usual
         if summed and not all(is_weighted(each, symbol) for each in scope):
             raise InvalidInput(
@@ -231,20 +235,8 @@ def _by_linearity(body: Formula, weight: Probability) -> Formula:
         case Product((Number() as scale, operand)):
             return Product((scale, _by_linearity(operand, weight)))
     used = free_symbols(body)
-    kept = (e for e in weight.outcomes if isinstance(value := _value(e), Constant) or value in used)
+    kept = (e for e in weight.outcomes if isinstance(value := value_of(e), Constant) or value in used)
     return Expectation(body, Probability(tuple(kept), weight.given)).as_sum()
-
-
-def _acted(formula: Formula) -> Iterator[Value]:
-    for term in terms(formula):
-        yield from term.actions
-        for event in (*term.outcomes, *term.conditions):
-            if isinstance(event, Counterfactual):
-                yield from event.world
-
-
-def _value(event: Event) -> Value:
-    return event.value if isinstance(event, Counterfactual) else event
 
 
 def _state(value: Value, values: Values) -> State:

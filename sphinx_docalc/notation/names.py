@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import lru_cache
 
 from sphinx_docalc.errors import InvalidInput, Place
-from sphinx_docalc.graphs.graph import Graph, Nodes
+from sphinx_docalc.graphs.graph import Graph, Level, Nodes
 from sphinx_docalc.notation.graphs.spellings import with_plain_subscripts
 from sphinx_docalc.notation.text.signs import GREEK_NAMES
 from sphinx_docalc.notation.text.tokens import plain_letters
@@ -15,11 +16,22 @@ _LONGEST_RUN = 40
 _NUMBERED = re.compile(r"(.*?[^\d_])_?(\d+)")
 
 
+def plain_name(name: str) -> str:
+    """The same for `τ_1` and `tau1`."""
+    letters = "".join(GREEK_NAMES.get(letter, letter) for letter in plain_letters(name))
+    return re.sub(r"(?<!\d)_|_(?!\d)", "", letters)
+
+
 @lru_cache(maxsize=4096)
 def _folded(name: str) -> str:
     """The same for all the ways to write one name."""
-    letters = "".join(GREEK_NAMES.get(letter, letter) for letter in plain_letters(name))
-    return re.sub(r"(?<!\d)_|_(?!\d)", "", letters).casefold()
+    return plain_name(name).casefold()
+
+
+def word_level(levels: Iterable[Level], written: str) -> str | None:
+    """The declared value that is written so, as `x0` is by `x_0`."""
+    alike = (each for each in levels if isinstance(each, str) and plain_name(each) == plain_name(written))
+    return min(alike, key=lambda each: each != written, default=None)
 
 
 class Names:

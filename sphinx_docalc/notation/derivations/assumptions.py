@@ -3,19 +3,19 @@
 import re
 from itertools import pairwise
 
-from sphinx_docalc.kernel.formula import Equation, free_symbols
+from sphinx_docalc.kernel.formula import Equation, free_symbols, terms
 from sphinx_docalc.notation.derivations.syntax import Assumption, Chain, Citation, Relation, Step, Unreadable
 from sphinx_docalc.notation.names import Names
 
+_ADVICE = "write the values that you mean into the equation, as in P(y | do(X = 1)) = P(y | X = 1)"
 _GROUNDS = re.compile(r"(?i)\b(?:since|because)\b")
-# This is taken for granted anyway.
-_POSITIVITY = re.compile(
-    r"(?i)(?:\b(?:if|when(?:ever)?|where|provided)(?: that)? )?P\([^()]*\) ?> ?0(?![.\d]\d)"
-)
+# Positivity is taken for granted anyway, and an arrow compares nothing.
+_HARMLESS = re.compile(r"(?i)\bPr?\([^()]*\) ?> ?0(?![.\d]\d)|<?->|<-")
 _RESTRICTION = re.compile(
-    r"(?i)[=<>∈]|(?:^|[,;(] ?|\bbut )(?:if|when(?:ever)?|where|given|only|unless|except|among|provided"
-    r"|for(?! (?:all|every|each|any|simplicity|now|the (?:sake|moment))\b))\b"
+    r"(?i)[=<>]|(?:∈|\bin) ?\{|\bonly(?: for| if| when| in| at|\W*$)|\b(?:except|unless|among|for some)\b"
+    r"|\b(?:if|when|where) \w+ is \d|\b(?:in|for) the (?:(?:un)?treated|control)"
 )
+_WORD = re.compile(r"[^\W\d_]{2}")
 
 
 def assumptions_of(chain: Chain, names: Names) -> dict[Equation, Assumption] | Unreadable:
@@ -28,9 +28,11 @@ def assumptions_of(chain: Chain, names: Names) -> dict[Equation, Assumption] | U
     if fault := next((side for side in sides if isinstance(side, Unreadable)), None):
         return fault
     formulas = [side for side in sides if not isinstance(side, Unreadable)]
+    if not any(map(terms, formulas)):
+        return Unreadable(f"this has no probability, and can't narrow an assumption; {_ADVICE}", chain.place)
     for symbol in free_symbols(*formulas):
         word = symbol.look.spelling.name if symbol.look.spelling else ""
-        if len(word) > 1 and word.isalpha() and not names.find(word):
+        if _WORD.match(word) and not names.find(word):
             node = symbol.variable
             advice = f"if it is one value, declare it in the graph, as in {node} in {{{word}, ...}}"
             return Unreadable(f"here {word} would stand for every value of {node}; {advice}", chain.place)
@@ -45,7 +47,6 @@ def _as_assumption(step: Step, *, is_first: bool) -> Assumption | Unreadable:
         return reason
     if reason.states or (not is_first and reason.citation != Citation()):
         return Unreadable("give each assumption a line of its own, with no reason", step.place)
-    if reason.denies or _RESTRICTION.search(_POSITIVITY.sub("", _GROUNDS.split(reason.comment)[0])):
-        advice = "write the values that you mean into the equation, as in P(y | do(X = 1)) = P(y | X = 1)"
-        return Unreadable(f"words can't narrow or deny an assumption; {advice}", step.place)
+    if reason.denies or _RESTRICTION.search(_HARMLESS.sub("", _GROUNDS.split(reason.comment)[0])):
+        return Unreadable(f"words can't narrow or deny an assumption; {_ADVICE}", step.place)
     return Assumption(step.place, reason.comment)

@@ -8,11 +8,17 @@ from sphinx_docalc.notation.text.tokens import Gap, Kind, Tokens
 _LONGEST_NAME = 4
 # Besides the openings of a reason, these can stand alone before an equation.
 _CONNECTIVES = "or gives giving yields yielding get note recall let next first here similarly likewise whence"
+_NAMING = (
+    "define defining denote write writing set put call we have obtain the our that so then hence thus now"
+)
+_BEFORE_NAME = frozenset((*_CONNECTIVES.split(), *_NAMING.split()))
 
 
 def end_of_lead(prose: Prose, *, goes_on: bool) -> int:
     """Where the row's own maths starts. `goes_on` says that the next row starts with a relation."""
     row = prose.tokens
+    if announced := _words_before_name(prose):
+        return announced
     if not _opens_with_words(prose):
         return 0
     starts = [each.start for each in prose.stretches() if each.start and _is_step(prose, each, goes_on)]
@@ -26,6 +32,25 @@ def end_of_lead(prose: Prose, *, goes_on: bool) -> int:
     return (steps or starts)[0]
 
 
+def _words_before_name(prose: Prose) -> int:
+    """How many of the words in "Let the causal effect = ..." are no part of the name."""
+    words = _leading_words(prose.tokens)
+    if prose.text(words) != "=" or prose.is_opening(0):
+        return 0
+    count = 0
+    while count < words - 1 and prose.text(count).lower() in _BEFORE_NAME and prose.is_word(count):
+        count += 1
+    if count and prose.context.names.knows(prose.text(count)) and prose.last_term < 0:
+        # "Let X = 1" is only words.
+        return len(prose.tokens)
+    is_name = words - count <= _LONGEST_NAME and not any(map(prose.is_opening, range(count, words)))
+    return count if is_name else 0
+
+
+def _leading_words(row: Tokens) -> int:
+    return next((at for at, token in enumerate(row) if token.kind is not Kind.WORD), len(row))
+
+
 def hangs(row: Tokens) -> bool:
     """Whether a row of words reads as the end of the row above."""
     return not row[0].text[0].isupper() or row[0].gap >= Gap.WIDE
@@ -36,7 +61,7 @@ def _opens_with_words(prose: Prose) -> bool:
     if prose.is_opening(0):
         return True
     # `causal effect = ...` opens with a name.
-    words = next((at for at, token in enumerate(row) if token.kind is not Kind.WORD), len(row))
+    words = _leading_words(row)
     if words <= _LONGEST_NAME and prose.text(words) == "=":
         return False
     if prose.is_word(0):

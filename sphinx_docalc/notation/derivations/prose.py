@@ -50,6 +50,8 @@ _REFERRING = (
     "condition assumption theorem"
 )
 _BEFORE_LABEL = frozenset((*_REFERRING.split(), *_NUMBERED))
+_COUNTING = "every cent mille two three four five six seven eight nine ten twenty hundred thousand million a"
+_COUNTS = frozenset(_COUNTING.split())
 # No question about one token looks further than this, so a long row takes linear time.
 _SIGHT = 20
 
@@ -124,7 +126,8 @@ class Prose:
         """The rest of `= 1 per 1000` or `= 1 out of 4`."""
         words = ("per",) if self.text(at) == "per" else ("out", "of")
         is_rate = all(self.text(at + each) == word for each, word in enumerate(words))
-        return is_rate and self.is_number(at + len(words)) and self.text(at - 2) in RELATIONS
+        is_count = self.is_number(at + len(words)) or self.text(at + len(words)) in _COUNTS
+        return is_rate and is_count and self.text(at - 2) in RELATIONS
 
     def _is_name(self, at: int) -> bool:
         """A variable, a named quantity, the `dage` of an integral, or the `yP` of `yP_x(y)`."""

@@ -77,7 +77,9 @@ def _chain(outline: Outline, context: Context) -> Chain:
     ):
         name, definition, rest = spelled(first.tokens), rest[0], rest[1:]
         start = _formula(definition, context, scope)
-        if (known := context.namesake(name)) and not isinstance(start, Unreadable) and not terms(start):
+        if not isinstance(start, Unreadable) and (
+            known := context.namesake(first.tokens, is_number=not terms(start))
+        ):
             advice = f"to state its value, write {known} as it was defined, or write out its formula"
             start = Unreadable(f"{name} would be a new name, and claim nothing; {advice}", first.place, name)
         context.define(first.tokens, None if isinstance(start, Unreadable) else Named(name, start))

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.kernel.formula import Named, terms
-from sphinx_docalc.notation.formulas.instances import instance
-from sphinx_docalc.notation.names import names_in
+from sphinx_docalc.notation.formulas.instances import instance, reads_as
+from sphinx_docalc.notation.names import names_in, plain_name
 from sphinx_docalc.notation.text.signs import FRACTION, INTEGRAL, SUM
 from sphinx_docalc.notation.text.tokens import CLOSERS, OPENERS, Tokens, text_at
 
@@ -21,7 +21,7 @@ def no_lemma(_name: str) -> bool:
 
 
 def _stem(name: str) -> str:
-    return name.replace("[", "(").partition("(")[0].strip().casefold()
+    return plain_name(name.replace("[", "(").partition("(")[0].strip()).casefold()
 
 
 class Context:
@@ -33,9 +33,11 @@ class Context:
         # The names that earlier chains gave to their quantities, by their tokens.
         self.quantities: dict[tuple[str, ...], Named | None] = {}
         self._lengths: dict[str, set[int]] = {}
-        self._by_stem: dict[str, str] = {}
+        # The latest few names that have a term, by what stands before their arguments.
+        self._by_stem: dict[str, tuple[tuple[str, ...], ...]] = {}
         # The latest few names with arguments, by their first token.
         self._calls: dict[str, tuple[tuple[str, ...], ...]] = {}
+        self._instances: dict[str, list[tuple[str, ...]]] = {}
 
     def copy(self) -> "Context":
         twin = Context(self.graph, in_model=self.in_model, is_lemma=self.is_lemma)
@@ -47,16 +49,25 @@ class Context:
     def define(self, name: Tokens, quantity: Named | None) -> None:
         """`None` stands for a formula that can't be read."""
         texts = tuple(token.text for token in name)
+        # After a second `CATE(...)`, `CATE(1)` is about that one.
+        for each in self._instances.pop(texts[0], ()):
+            del self.quantities[each]
         self.quantities[texts] = quantity
         self._lengths.setdefault(name[0].text, set()).add(len(name))
         if quantity and terms(quantity):
-            self._by_stem[_stem(quantity.name)] = quantity.name
+            stem = _stem("".join(texts))
+            self._by_stem[stem] = (texts, *self._by_stem.get(stem, ()))[:_MAX_NAMESAKES]
             if texts[-1] in CLOSERS:
                 self._calls[texts[0]] = (texts, *self._calls.get(texts[0], ()))[:_MAX_NAMESAKES]
 
-    def namesake(self, name: str) -> str | None:
-        """A quantity whose name differs only in case or in its arguments, as CATE(z) does from CATE(1)."""
-        return self._by_stem.get(_stem(name))
+    def namesake(self, name: Tokens, *, is_number: bool) -> str | None:
+        """A quantity that this name would be taken for. Before a mere number, a loose likeness is enough."""
+        written = tuple(token.text for token in name)
+        for defined in self._by_stem.get(_stem("".join(written)), ()):
+            known = self.quantities[defined]
+            if known and (is_number or reads_as(known, defined, written, self.graph)):
+                return known.name
+        return None
 
     def quantity_at(self, tokens: Tokens, at: int) -> tuple[str, ...] | None:
         """The longest name that starts here."""
@@ -70,8 +81,11 @@ class Context:
     def _note_instance(self, texts: tuple[str, ...]) -> None:
         name = texts[: next((at for at, text in enumerate(texts, 1) if text in (")", "]")), 0)]
         for defined in self._calls[texts[0]] if name and name not in self.quantities else ():
-            if (known := self.quantities[defined]) and (found := instance(known, defined, name, self.graph)):
+            if (known := self.quantities[defined]) and (
+                found := instance(known, defined, name, self.graph, in_model=self.in_model)
+            ):
                 self.quantities[name] = found
+                self._instances.setdefault(name[0], []).append(name)
                 self._lengths[name[0]].add(len(name))
                 return
 

@@ -280,7 +280,7 @@ class _Parser:
             return mean_of(body, given, place, starred)
         mean = Mean(body, Term(over, given, place, starred), subscripted=True)
         for use in free_uses(mean):
-            if isinstance(use, Amount) and use.entry.subject.name.isupper():
+            if isinstance(use, Amount) and use.entry.subject.name[0].isupper():
                 advice = "write E[Y | do(x)] for an action, or E_z[E[Y | z]] for an average of averages"
                 raise InvalidInput(f"this E doesn't average over {use.entry.subject.name}; {advice}", place)
         return mean

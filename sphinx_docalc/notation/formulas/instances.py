@@ -1,7 +1,7 @@
 """A quantity with other arguments than it was defined with: `CATE(1)` or `CATE(z')`, after `CATE(z)`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from msgspec.structs import replace
@@ -10,27 +10,57 @@ from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.kernel.formula import Constant, Formula, Named, Symbol, Value, free_symbols, map_parts
 from sphinx_docalc.kernel.looks import Look, Spelling
 from sphinx_docalc.kernel.substitution import substitute
-from sphinx_docalc.notation.names import Names, names_in
+from sphinx_docalc.notation.names import Names, names_in, plain_name, word_level
 
 _CALL = re.compile(r"([^(\[]+)[(\[]([^()\[\]]+)[)\]]")
 _ARGUMENT = re.compile(r"(?:(?P<subject>\w+)=)?(?P<word>-?[\w.]+)(?P<primes>'*)")
 _NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 
 
-def instance(quantity: Named, defined: Sequence[str], written: Sequence[str], graph: Graph) -> Named | None:
-    """Both names come as the texts of their tokens. `CATE(w)`, for another variable, is another name."""
+def _differences(defined: Sequence[str], written: Sequence[str]) -> list[tuple[str, str]] | None:
+    """The arguments that differ, if the two names are alike in all else."""
     ours, theirs = (_CALL.fullmatch("".join(name)) for name in (defined, written))
-    if not (ours and theirs) or ours[1] != theirs[1] or ours[2].count(",") != theirs[2].count(","):
+    if not (ours and theirs) or plain_name(ours[1]) != plain_name(theirs[1]):
+        return None
+    old, new = ours[2].split(","), theirs[2].split(",")
+    return (
+        [pair for pair in zip(old, new, strict=True) if pair[0] != pair[1]] if len(old) == len(new) else None
+    )
+
+
+def reads_as(quantity: Named, defined: Sequence[str], written: Sequence[str], graph: Graph) -> bool:
+    """Whether a reader would take the name for the quantity, or for it at other values."""
+    if (pairs := _differences(defined, written)) is None:
+        return plain_name("".join(defined)) == plain_name("".join(written))
+    names = names_in(graph)
+
+    def is_other_value(old: str, new: str) -> bool:
+        spellings = [spelling for _, spelling in _symbols_of(old, quantity, names)]
+        argument = _ARGUMENT.fullmatch(new)
+        named = argument and names.find(argument["subject"] or _symbol_in(argument, names)[0])
+        return bool(spellings) and (not named or any(names.members[named] == s.variables for s in spellings))
+
+    return all(is_other_value(*pair) for pair in pairs)
+
+
+def instance(
+    quantity: Named, defined: Sequence[str], written: Sequence[str], graph: Graph, *, in_model: bool
+) -> Named | None:
+    """Both names come as the texts of their tokens. `CATE(w)`, for another variable, is another name."""
+    if (pairs := _differences(defined, written)) is None:
         return None
     mapping: dict[Symbol, Value] = {}
-    for old, new in zip(ours[2].split(","), theirs[2].split(","), strict=True):
-        if old != new:
-            if not (values := _values_for(old, new, quantity, graph)):
+    for old, new in pairs:
+        symbols, argument = [*_symbols_of(old, quantity, names_in(graph))], _ARGUMENT.fullmatch(new)
+        if not (symbols and argument):
+            return None
+        for symbol, spelling in symbols:
+            if (value := _value(symbol, spelling, argument, graph, in_model)) is None:
                 return None
-            mapping |= values
+            mapping[symbol] = value
     # The inner name stays, so that what was shown of `CATE(z)` is known of `CATE(1)`.
     inner = Named(quantity.name, substitute(_written_out(quantity), mapping))
-    head, arguments = re.split(r"[(\[]", quantity.name)[0], theirs[0].removeprefix(theirs[1])
+    head, arguments = re.split(r"[(\[]", quantity.name)[0], re.sub(r"^[^(\[]*", "", "".join(written))
     return Named(head + arguments.replace(",", ", "), inner)
 
 
@@ -39,30 +69,33 @@ def _written_out(formula: Formula) -> Formula:
     return _written_out(formula.formula) if isinstance(formula, Named) else map_parts(formula, _written_out)
 
 
-def _values_for(old: str, new: str, quantity: Named, graph: Graph) -> dict[Symbol, Value] | None:
-    """The symbols that a parameter stands for, each with its new value."""
-    parameter, argument = _ARGUMENT.fullmatch(old), _ARGUMENT.fullmatch(new)
-    if not (parameter and argument):
-        return None
-    names, values = names_in(graph), {}
-    for symbol in free_symbols(quantity):
-        spelling = symbol.look.spelling
-        if spelling and _is_spelt(symbol, spelling, parameter["word"], parameter["primes"], names):
-            if (value := _value(symbol, spelling, argument, graph)) is None:
-                return None
-            values[symbol] = value
-    return values
+def _symbol_in(argument: re.Match[str], names: Names) -> tuple[str, str]:
+    """Its name and its mark, as in a formula."""
+    word, primes = argument["word"], argument["primes"]
+    numbered = None if names.find(word) else names.find_numbered(word)
+    return (numbered[0], f"_{numbered[1]}{primes}") if numbered else (word, primes)
 
 
-def _is_spelt(symbol: Symbol, spelling: Spelling, word: str, primes: str, names: Names) -> bool:
+def _symbols_of(parameter: str, quantity: Named, names: Names) -> Iterator[tuple[Symbol, Spelling]]:
+    """The symbols that a parameter stands for."""
+    if written := _ARGUMENT.fullmatch(parameter):
+        for symbol in free_symbols(quantity):
+            spelling = symbol.look.spelling
+            if spelling and _is_spelt(symbol, spelling, *_symbol_in(written, names), names):
+                yield symbol, spelling
+
+
+def _is_spelt(symbol: Symbol, spelling: Spelling, word: str, mark: str, names: Names) -> bool:
     """A set's member may also be written by itself. The `a` of `X = a` has its name in its mark."""
     is_member = symbol.variable in names.members.get(names.find(word) or "", ())
     is_alike = (names.find(word) or word) == (names.find(spelling.name) or spelling.name)
-    is_assigned = is_alike and symbol.mark == f"={spelling.name}{primes}"
-    return is_assigned or ((is_member or is_alike) and symbol.mark == primes)
+    is_assigned = is_alike and symbol.mark == f"={spelling.name}{mark}"
+    return is_assigned or ((is_member or is_alike) and symbol.mark == mark)
 
 
-def _value(symbol: Symbol, spelling: Spelling, argument: re.Match[str], graph: Graph) -> Value | None:
+def _value(
+    symbol: Symbol, spelling: Spelling, argument: re.Match[str], graph: Graph, in_model: bool
+) -> Value | None:
     names, (subject, word, primes) = names_in(graph), argument.groups()
 
     def stands_for_variable(name: str) -> bool:
@@ -70,11 +103,17 @@ def _value(symbol: Symbol, spelling: Spelling, argument: re.Match[str], graph: G
 
     if subject and not stands_for_variable(subject):
         return None
-    level, levels = Fraction(word) if _NUMBER.fullmatch(word) else word, graph.levels.get(symbol.variable)
-    if (level in levels if levels else isinstance(level, Fraction)) and not (spelling.is_set or primes):
+    levels = graph.levels.get(symbol.variable, ())
+    level = Fraction(word) if _NUMBER.fullmatch(word) else word_level(levels, word) or word
+    any_number = (in_model or not levels) and isinstance(level, Fraction)
+    if (level in levels or any_number) and not (spelling.is_set or primes):
         return Constant(symbol.variable, level)
-    if stands_for_variable(word):
-        return Symbol(symbol.variable, primes, Look(spelling=replace(spelling, name=word, subject=None)))
-    if word == spelling.name:
+    name, mark = _symbol_in(argument, names)
+    if stands_for_variable(name):
+        return Symbol(symbol.variable, mark, Look(spelling=replace(spelling, name=name, subject=None)))
+    if name == spelling.name:
         return replace(symbol, mark=symbol.mark.rstrip("'") + primes)
+    if len(name) == 1 and name.isalpha() and not (names.find(name) or spelling.is_set):
+        assigned = replace(spelling, name=name, subject=symbol.variable)
+        return Symbol(symbol.variable, f"={name}{mark}", Look(spelling=assigned))
     return None

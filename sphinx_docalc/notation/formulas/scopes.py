@@ -23,6 +23,7 @@ from sphinx_docalc.notation.formulas.tree import (
     free_uses,
     keys_of,
 )
+from sphinx_docalc.notation.names import word_level
 
 Owners = Mapping[Key, str]
 """The node or set that each symbol is a value of."""
@@ -47,7 +48,7 @@ class Scope:
         for use in uses:
             if isinstance(use, Amount) or not (symbol := use.symbol) or not (owner := use.subject.meaning):
                 continue
-            if symbol.name == symbol.meaning != owner:
+            if symbol.meaning != owner and symbol.is_variable:
                 advice = f"for any value of {owner}, write a symbol that isn't a variable's name"
                 raise InvalidInput(f"{owner} = {symbol.name} compares two variables; {advice}", symbol.place)
             # A word such as `yes` may be a value of several variables, since nothing sums over it.
@@ -140,6 +141,9 @@ class Scope:
         names, subject, symbol = self._names, entry.subject, entry.value
         if symbol is None:
             symbol, owner = subject, owners.get(subject.key) or require_meaning(subject, names)
+            levels = self._context.graph.levels.get(owner, ()) if subject.mark[:1] == "_" else ()
+            if level := word_level(levels, subject.name + subject.mark):
+                return [f.Constant(owner, level)]
         else:
             owner = require_meaning(subject, names)
         if not isinstance(symbol, Written):

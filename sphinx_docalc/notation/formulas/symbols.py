@@ -31,6 +31,13 @@ class Written(Struct, frozen=True):
         """The same for `x` and `X`."""
         return self.meaning or f"={self.name}", self.mark
 
+    @property
+    def is_variable(self) -> bool:
+        """Whether it is spelt as the variable and not as a value: `Z_1` for Z1, but not `z_1`."""
+        return bool(
+            self.meaning and (self.name == self.meaning or self.name[0].isupper() or self.meaning.islower())
+        )
+
 
 def starts_symbol(cursor: Cursor) -> bool:
     return cursor.token.kind is Kind.WORD or cursor.text in ACCENTS

@@ -132,7 +132,7 @@ def mean_of(body: Tree, given: Given, place: Place, starred: bool) -> Mean:
     every_use = (use.entry if isinstance(use, Amount) else use for use in free_uses(body))
     require_one_world((*every_use, *entries_in(given)))
     in_terms = [use for use in uses if isinstance(use, Entry) and use.value is None and use not in in_worlds]
-    averaged = [entry for entry in amounts if entry.world or _is_variable(entry.subject)] or amounts
+    averaged = [entry for entry in amounts if entry.world or entry.subject.is_variable] or amounts
     for entry in averaged:
         if not entry.world and entry.subject.mark.strip("'"):
             name = entry.subject.meaning or entry.subject.name
@@ -142,13 +142,17 @@ def mean_of(body: Tree, given: Given, place: Place, starred: bool) -> Mean:
             raise InvalidInput(
                 f"with its mark, this is one value of {name}, and no variable; {advice}", entry.subject.place
             )
-    inner = [entry for entry in in_terms if _is_variable(entry.subject) and not entry.subject.mark]
+    inner = [entry for entry in in_terms if entry.subject.is_variable and not entry.subject.mark]
     outcomes = {entry.subject.key: entry for entry in (*averaged, *inner)}
     if not outcomes:
         raise InvalidInput("this expectation doesn't say what it averages over; write E_z[...]", place)
     for use in uses:
         symbol = (use.entry if isinstance(use, Amount) else use).symbol
-        if symbol and symbol.key in outcomes and symbol.name != outcomes[symbol.key].subject.name:
+        if (
+            symbol
+            and symbol.key in outcomes
+            and symbol.is_variable != outcomes[symbol.key].subject.is_variable
+        ):
             both = f"{outcomes[symbol.key].subject.name} and {symbol.name}"
             raise InvalidInput(f"{both} would be one value here; put a prime on the fixed one", symbol.place)
     return Mean(body, Term(tuple(outcomes.values()), given, place, starred), bool(inner))
@@ -176,8 +180,4 @@ def require_one_world(entries: Iterable[Entry]) -> None:
 
 def _is_bare_variable(entry: Entry) -> bool:
     symbol = entry.subject
-    return entry.value is None and _is_variable(symbol) and not (symbol.mark or symbol.name.islower())
-
-
-def _is_variable(symbol: Written) -> bool:
-    return symbol.name == symbol.meaning
+    return entry.value is None and symbol.is_variable and not (symbol.mark or symbol.name.islower())

@@ -1,5 +1,6 @@
 """Takes the typesetting out of tokens, and leaves what a reader would see, with one spelling a sign."""
 
+import re
 from collections.abc import Callable
 
 from msgspec.structs import replace
@@ -26,6 +27,8 @@ MAX_NESTING = 40
 TOO_DEEP = f"brackets, sums and commands may be nested at most {MAX_NESTING} deep"
 
 
+_DECIMAL = re.compile(r"-?[0-9]*\.[0-9]+")
+_EXACT_NUMBER = re.compile(r"0|-[0-9]+|-?[0-9]+/[0-9]+")
 _PLAIN = frozenset("()[]|,=+-*/'")
 
 
@@ -302,9 +305,10 @@ class _Typesetter:
         while [each.text for each in note[:2]] == ["{", "}"]:
             del note[:2]
         # A whole number may be a label, and a decimal may be rounded.
-        if len(note) == 1 and note[0].kind is Kind.NUMBER and "." in note[0].text:
+        number = "".join(each.text for each in note)
+        if _DECIMAL.fullmatch(number):
             note.insert(0, token.becomes(Kind.SIGN, "≈"))
-        elif _is_formula(note):
+        elif _EXACT_NUMBER.fullmatch(number) or _is_formula(note):
             note.insert(0, token.becomes(Kind.SIGN, "="))
         claimed = body if note and note[0].text in RELATIONS else []
         self._aside(token, [token.becomes(Kind.SIGN, ":"), *claimed, *note])
