@@ -8,9 +8,12 @@ from msgspec import Struct
 from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.kernel.equality import equal_by_algebra
 from sphinx_docalc.kernel.formula import (
+    Addition,
     Equation,
     Formula,
     Magnitude,
+    Named,
+    Negation,
     Number,
     Probability,
     Symbol,
@@ -39,10 +42,12 @@ class Fact(Struct, frozen=True):
 
     equation: Equation
     use: Callable[[Substitution], Rewrite | None]
+    # Whether a side such as `a - b` may be solved for its first term.
+    solvable: bool = False
 
 
 def assumed(equation: Equation) -> Fact:
-    return Fact(equation, lambda substitution: AssumptionUse(equation, substitution))
+    return Fact(equation, lambda substitution: AssumptionUse(equation, substitution), solvable=True)
 
 
 class FactUser:
@@ -51,15 +56,16 @@ class FactUser:
         self._facts = facts
         self._step_values = values(step.left, step.right)
         self._patterns = [
-            (fact, backwards, pattern[0])
+            (fact, backwards, pattern[0], others)
             for fact in facts
             for backwards, side in enumerate((fact.equation.left, fact.equation.right))
-            if len(pattern := flatten(side, _symbols(fact))) == 1 and values(pattern[0].formula)
+            for first, *others in [_added(side) if fact.solvable else (side,)]
+            if len(pattern := flatten(first, _symbols(fact))) == 1 and values(pattern[0].formula)
         ]
 
     def edits(self, monomial: Monomial) -> Iterator[Edit]:
         """Where some of the monomial's factors, with their sums, are a side of a fact."""
-        for fact, backwards, pattern in self._patterns:
+        for fact, backwards, pattern, others in self._patterns:
             for binding, rest in islice(self._matches(pattern, monomial, {}), _MAX_INSTANCES):
                 inner = {binding.get(symbol) for symbol in pattern.over}
                 known = {symbol: binding[symbol] for symbol in _symbols(fact) if symbol in binding}
@@ -69,10 +75,8 @@ class FactUser:
                 over = tuple(symbol for symbol in monomial.over if symbol not in inner)
                 for substitution in self._completed(fact, known, over):
                     if rewrite := fact.use(substitution):
-                        instance = equation_of(rewrite)
-                        sides = (
-                            (instance.right, instance.left) if backwards else (instance.left, instance.right)
-                        )
+                        moved = [Negation(substitute(each, dict(substitution))) for each in others]
+                        sides = (Addition((s, *moved)) if moved else s for s in _sides(rewrite, backwards))
                         old, new = (Monomial(over, (side, *rest.upper), rest.lower).formula for side in sides)
                         yield Edit(old, (rewrite,), new, new)
 
@@ -86,10 +90,7 @@ class FactUser:
                 for substitution in self._completed(fact, {}, ()):
                     matches = equal_by_algebra(graph, formula, substitute(side, dict(substitution)))
                     if matches and (rewrite := fact.use(substitution)):
-                        instance = equation_of(rewrite)
-                        old, new = (
-                            (instance.right, instance.left) if backwards else (instance.left, instance.right)
-                        )
+                        old, new = _sides(rewrite, backwards)
                         yield Edit(old, (rewrite,), new, new)
 
     def _completed(self, fact: Fact, known: Binding, nearby: Sequence[Value]) -> Iterator[Substitution]:
@@ -148,6 +149,17 @@ class FactUser:
             elif isinstance(part, Number | Magnitude):
                 found.append((part.value.variable if isinstance(part, Magnitude) else str(part.value), held))
         return sorted(found, key=lambda leaf: leaf[0])
+
+
+def _sides(rewrite: Rewrite, backwards: int) -> tuple[Formula, Formula]:
+    instance = equation_of(rewrite)
+    return (instance.right, instance.left) if backwards else (instance.left, instance.right)
+
+
+def _added(side: Formula) -> tuple[Formula, ...]:
+    if isinstance(side, Named):
+        return _added(side.formula)
+    return side.terms if isinstance(side, Addition) else (side,)
 
 
 def _symbols(fact: Fact) -> list[Symbol]:

@@ -85,3 +85,20 @@ def test_a_citation_that_the_search_gave_up_on_is_not_called_wrong():
     assert plain.status == "miscited"
     assert "No proof from rules 1 and 2 alone was found within the work limit" in plain.message
     assert [each.status for each in on_graph(graph, step, flawed=True)] == ["unproved"]
+
+
+def test_a_lemmas_assumption_is_shown_without_names_that_mean_something_else_where_it_is_cited():
+    edges = "A, B -> X, Y; X -> Y; X <-> Y"
+    lemma = """
+        effect := P(y | do(x), w)
+        assume effect = P(y | x, w)
+        P(y | do(x), w) = P(y | x, w)   by assumption
+    """
+    found = results(
+        block("graph", f"{edges}; W = {{A, B}}")
+        + block("derivation", lemma, "ignorable")
+        + block("graph", f"{edges}; W = {{A}}")
+        + block("derivation", "P(y | do(x), a, b) = P(y | x, a, b)   by lemma ignorable")
+    )
+    assert found[-1].verified
+    assert "resting on P(y | do(x), a, b) = P(y | x, a, b)" in found[-1].message

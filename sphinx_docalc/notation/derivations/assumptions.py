@@ -9,11 +9,11 @@ from sphinx_docalc.notation.names import Names
 
 _ADVICE = "write the values that you mean into the equation, as in P(y | do(X = 1)) = P(y | X = 1)"
 _GROUNDS = re.compile(r"(?i)\b(?:since|because)\b")
-# Positivity is taken for granted anyway, and an arrow compares nothing.
-_HARMLESS = re.compile(r"(?i)\bPr?\([^()]*\) ?> ?0(?![.\d]\d)|<?->|<-")
+_EVENT = re.compile(r"(?i)\bPr?[(\[][^()\[\]]*[)\]]")
+# Only the plainest cases. Other words are shown beside the assumption, which the page says is for all values.
 _RESTRICTION = re.compile(
-    r"(?i)[=<>]|(?:∈|\bin) ?\{|\bonly(?: for| if| when| in| at|\W*$)|\b(?:except|unless|among|for some)\b"
-    r"|\b(?:if|when|where) \w+ is \d|\b(?:in|for) the (?:(?:un)?treated|control)"
+    r"(?i)= ?\w++(?! ?, ?\d)|\b(?:except|unless|for (?:some|one)|only (?:for|if|when|among))\b"
+    r"|\b(?:is|equal to) \d|\b(?:in|for|if|among) (?:the )?(?:un)?(?:treated|exposed)\b(?! and)"
 )
 _WORD = re.compile(r"[^\W\d_]{2}")
 
@@ -47,6 +47,6 @@ def _as_assumption(step: Step, *, is_first: bool) -> Assumption | Unreadable:
         return reason
     if reason.states or (not is_first and reason.citation != Citation()):
         return Unreadable("give each assumption a line of its own, with no reason", step.place)
-    if reason.denies or _RESTRICTION.search(_HARMLESS.sub("", _GROUNDS.split(reason.comment)[0])):
+    if reason.denies or _RESTRICTION.search(_EVENT.sub("", _GROUNDS.split(reason.comment)[0])):
         return Unreadable(f"words can't narrow or deny an assumption; {_ADVICE}", step.place)
     return Assumption(step.place, reason.comment)

@@ -1,17 +1,25 @@
 """Words that open a row: where they end, and which step they are about."""
 
-from sphinx_docalc.notation.derivations.prose import GROUNDS, Prose
+from sphinx_docalc.notation.derivations.prose import GROUNDS, LONGEST_IN_WORDS, Prose
 from sphinx_docalc.notation.text.rows import has_relation
-from sphinx_docalc.notation.text.signs import OPERATORS, RELATIONS
+from sphinx_docalc.notation.text.signs import OPERATORS, RELATIONS, SPOKEN_FUNCTIONS, SPOKEN_OPERATORS
 from sphinx_docalc.notation.text.tokens import Gap, Kind, Tokens
 
-_LONGEST_NAME = 4
 # Besides the openings of a reason, these can stand alone before an equation.
 _CONNECTIVES = "or gives giving yields yielding get note recall let next first here similarly likewise whence"
+# A name starts after the last of these.
 _NAMING = (
-    "define defining denote write writing set put call we have obtain the our that so then hence thus now"
+    "let define defining denote write writing consider suppose take recall have get obtain know want find "
+    "see gives giving yields yielding that clearly particular similarly likewise whence so then hence thus "
+    "therefore"
 )
-_BEFORE_NAME = frozenset((*_CONNECTIVES.split(), *_NAMING.split()))
+_BEFORE_NAME = frozenset(_NAMING.split())
+# These may also start a name, as in `first stage`.
+_PERHAPS_BEFORE_NAME = ("first", "next", "here", "now", "note", "set", "put", "call", "or")
+_ARTICLES = ("the", "our")
+_ON_A_QUANTITY = frozenset(
+    (*SPOKEN_OPERATORS, *SPOKEN_FUNCTIONS, "square", "negative", "inverse", "reciprocal")
+)
 
 
 def end_of_lead(prose: Prose, *, goes_on: bool) -> int:
@@ -29,22 +37,46 @@ def end_of_lead(prose: Prose, *, goes_on: bool) -> int:
     is_reason = hangs(row) and (steps != starts or row[0].gap >= Gap.WIDE)
     if is_reason and prose.text(starts[0]) not in RELATIONS:
         return len(row)
-    return (steps or starts)[0]
+    return _with_arithmetic(prose, (steps or starts)[0])
+
+
+def _with_arithmetic(prose: Prose, start: int) -> int:
+    """In "so twice the ATE = ..." or "so 1 / the ATE = ...", the maths starts sooner, and must be read."""
+    at = start - 1
+    while prose.text(at).lower() in (*_ARTICLES, "of"):
+        at -= 1
+    if at < start - 1 and prose.text(at).lower() in _ON_A_QUANTITY:
+        return at
+    while at > start - LONGEST_IN_WORDS and prose.is_word(at) and not prose.is_opening(at):
+        at -= 1
+    if at < start - 1 and prose.text(at) in ("+", "*", "/") and prose.tokens[at].gap:
+        return next((each.start for each in prose.stretches() if at in each[1:]), start)
+    return start
 
 
 def _words_before_name(prose: Prose) -> int:
     """How many of the words in "Let the causal effect = ..." are no part of the name."""
-    words = _leading_words(prose.tokens)
-    if prose.text(words) != "=" or prose.is_opening(0):
+    row, end = prose.tokens, _leading_words(prose.tokens)
+    if end < 2 or prose.text(end) != "=" or prose.context.quantity_at(row, 0):
         return 0
-    count = 0
-    while count < words - 1 and prose.text(count).lower() in _BEFORE_NAME and prose.is_word(count):
-        count += 1
-    if count and prose.context.names.knows(prose.text(count)) and prose.last_term < 0:
-        # "Let X = 1" is only words.
-        return len(prose.tokens)
-    is_name = words - count <= _LONGEST_NAME and not any(map(prose.is_opening, range(count, words)))
-    return count if is_name else 0
+    words = [token.text for token in row[:end]]
+    start = _start_of_name(words)
+    if not start or not all(map(prose.is_word, range(start))):
+        return 0
+    if prose.last_term < 0 and (prose.is_opening(0) or prose.context.names.knows(words[start])):
+        # "Let X = 1" and "so p = 0.3" are only words.
+        return len(row)
+    is_name = end - start <= LONGEST_IN_WORDS and not any(map(prose.is_opening, range(start, end)))
+    is_indented = prose.is_opening(0) and row[0].gap >= Gap.WIDE
+    return start if is_name and not is_indented and GROUNDS.isdisjoint(map(str.lower, words)) else 0
+
+
+def _start_of_name(words: list[str]) -> int:
+    *before, _ = map(str.lower, words)
+    start = max((at for at, word in enumerate(before, 1) if word in _BEFORE_NAME), default=0)
+    if not start and before[0] in _PERHAPS_BEFORE_NAME and (words[1] in _ARTICLES or not words[1].islower()):
+        start = 1
+    return start + (start < len(before) and before[start] in _ARTICLES)
 
 
 def _leading_words(row: Tokens) -> int:
@@ -62,7 +94,7 @@ def _opens_with_words(prose: Prose) -> bool:
         return True
     # `causal effect = ...` opens with a name.
     words = _leading_words(row)
-    if words <= _LONGEST_NAME and prose.text(words) == "=":
+    if words <= LONGEST_IN_WORDS and prose.text(words) == "=":
         return False
     if prose.is_word(0):
         return not _may_be_factor(prose)

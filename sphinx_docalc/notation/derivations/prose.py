@@ -52,6 +52,8 @@ _REFERRING = (
 _BEFORE_LABEL = frozenset((*_REFERRING.split(), *_NUMBERED))
 _COUNTING = "every cent mille two three four five six seven eight nine ten twenty hundred thousand million a"
 _COUNTS = frozenset(_COUNTING.split())
+# In a quantity's name.
+LONGEST_IN_WORDS = 4
 # No question about one token looks further than this, so a long row takes linear time.
 _SIGHT = 20
 
@@ -135,12 +137,17 @@ class Prose:
         name, end = token.text, at + 1
         while self.text(end) == "_" and end < at + _SIGHT:
             name, end = f"{name}_{self.text(end + 1)}", end + 2
-        if names.knows(name) or self.context.quantity_at(self.tokens, at):
+        if names.knows(name) or self._is_in_quantity(at):
             return True
         first, rest = token.text[0], token.text[1:]
         if first == "d" and self._has_integral:
             return names.knows(rest) or (len(rest) < 4 and not token.upright)
         return rest in PROBABILITY | SUM_WORDS and not token.text.islower()
+
+    def _is_in_quantity(self, at: int) -> bool:
+        """Any word of a known name, such as `reduced form`."""
+        starts = range(max(0, at + 1 - LONGEST_IN_WORDS), at + 1) if self.context.quantities else ()
+        return any(at - start < len(self.context.quantity_at(self.tokens, start) or ()) for start in starts)
 
     @cached_property
     def _has_integral(self) -> bool:

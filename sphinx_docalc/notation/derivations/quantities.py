@@ -9,7 +9,7 @@ from sphinx_docalc.notation.text.tokens import Tokens, spelled
 
 _QUANTITY = re.compile(
     r"(?P<name>[^\W\d_][^\W_]*(?:[ -][^\W_]+){0,3}(?:_(?:[^\W_]+|\{[\w, =>'-]+\}))*)(?:'|\^\*)*"
-    r"(?P<arguments> ?[(\[][\w, =>'-]+[)\]])?"
+    r"(?P<arguments> ?[(\[][\w, =>'^*-]+[)\]])?"
 )
 
 

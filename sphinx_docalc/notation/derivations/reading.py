@@ -46,16 +46,17 @@ def read_derivation(
 
 
 def read_chains(rows: Sequence[Tokens], context: Context) -> Derivation:
-    chains, assumptions = [], dict[Equation, Assumption]()
+    chains, assumptions, has_unreadable = [], dict[Equation, Assumption](), False
     for outline in outlines(rows, context):
         chain = _chain(outline, context)
         if not outline.assumed:
             chains.append(chain)
         elif isinstance(found := assumptions_of(chain, context.names), Unreadable):
             chains.append(_unreadable_chain(found))
+            has_unreadable = True
         else:
             assumptions |= found
-    return Derivation(tuple(chains), assumptions)
+    return Derivation(tuple(chains), assumptions, has_unreadable)
 
 
 def unreadable(error: InvalidInput, tokens: Tokens) -> Unreadable:

@@ -126,3 +126,4 @@ class Assumption(Struct, frozen=True):
 class Derivation(Struct, frozen=True):
     chains: tuple[Chain, ...]
     assumptions: Mapping[Equation, Assumption] = {}
+    has_unreadable_assumption: bool = False

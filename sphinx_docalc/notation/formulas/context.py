@@ -1,11 +1,18 @@
 """What the readers of one block share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.kernel.formula import Named, terms
-from sphinx_docalc.notation.formulas.instances import instance, reads_as
-from sphinx_docalc.notation.names import names_in, plain_name
+from sphinx_docalc.notation.formulas.instances import has_other_values, instance
+from sphinx_docalc.notation.formulas.namesakes import (
+    MAX_NAMESAKES,
+    Namesakes,
+    differs_in_arguments,
+    in_other_case,
+    is_respelling,
+)
+from sphinx_docalc.notation.names import names_in
 from sphinx_docalc.notation.text.signs import FRACTION, INTEGRAL, SUM
 from sphinx_docalc.notation.text.tokens import CLOSERS, OPENERS, Tokens, text_at
 
@@ -13,15 +20,20 @@ PROBABILITY = frozenset(("P", "p", "Pr", "pr", "Prob", "prob"))
 SUM_WORDS = frozenset((SUM, "sum", "Sum", "SUM"))
 # In tokens.
 LONGEST_NAME = 40
-_MAX_NAMESAKES = 20
 
 
 def no_lemma(_name: str) -> bool:
     return False
 
 
-def _stem(name: str) -> str:
-    return plain_name(name.replace("[", "(").partition("(")[0].strip()).casefold()
+def _possible_names(texts: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
+    """Up to the end of the first brackets, and up to the end of the first subscript."""
+    if end := next((at for at, text in enumerate(texts, 1) if text in (")", "]")), 0):
+        yield texts[:end]
+    if texts[1:3] == ("_", "{") and "}" in texts:
+        yield texts[: texts.index("}") + 1]
+    elif texts[1:2] == ("_",):
+        yield texts[:3]
 
 
 class Context:
@@ -33,8 +45,7 @@ class Context:
         # The names that earlier chains gave to their quantities, by their tokens.
         self.quantities: dict[tuple[str, ...], Named | None] = {}
         self._lengths: dict[str, set[int]] = {}
-        # The latest few names that have a term, by what stands before their arguments.
-        self._by_stem: dict[str, tuple[tuple[str, ...], ...]] = {}
+        self._namesakes = Namesakes()
         # The latest few names with arguments, by their first token.
         self._calls: dict[str, tuple[tuple[str, ...], ...]] = {}
         self._instances: dict[str, list[tuple[str, ...]]] = {}
@@ -52,20 +63,22 @@ class Context:
         # After a second `CATE(...)`, `CATE(1)` is about that one.
         for each in self._instances.pop(texts[0], ()):
             del self.quantities[each]
-        self.quantities[texts] = quantity
-        self._lengths.setdefault(name[0].text, set()).add(len(name))
-        if quantity and terms(quantity):
-            stem = _stem("".join(texts))
-            self._by_stem[stem] = (texts, *self._by_stem.get(stem, ()))[:_MAX_NAMESAKES]
-            if texts[-1] in CLOSERS:
-                self._calls[texts[0]] = (texts, *self._calls.get(texts[0], ()))[:_MAX_NAMESAKES]
+        for each in (texts, *(other for other in in_other_case(texts) if not self.names.knows(other[0]))):
+            self.quantities[each] = quantity
+            self._lengths.setdefault(each[0], set()).add(len(name))
+        self._namesakes.add(texts)
+        if quantity and terms(quantity) and (texts[-1] in CLOSERS or "_" in texts):
+            self._calls[texts[0]] = (texts, *self._calls.get(texts[0], ()))[:MAX_NAMESAKES]
 
     def namesake(self, name: Tokens, *, is_number: bool) -> str | None:
         """A quantity that this name would be taken for. Before a mere number, a loose likeness is enough."""
         written = tuple(token.text for token in name)
-        for defined in self._by_stem.get(_stem("".join(written)), ()):
-            known = self.quantities[defined]
-            if known and (is_number or reads_as(known, defined, written, self.graph)):
+        for defined in self._namesakes.near(written):
+            if (known := self.quantities[defined]) and (
+                is_respelling(defined, written)
+                or has_other_values(known, defined, written, self.graph)
+                or (is_number and terms(known) and differs_in_arguments(defined, written))
+            ):
                 return known.name
         return None
 
@@ -79,15 +92,16 @@ class Context:
         return None
 
     def _note_instance(self, texts: tuple[str, ...]) -> None:
-        name = texts[: next((at for at, text in enumerate(texts, 1) if text in (")", "]")), 0)]
-        for defined in self._calls[texts[0]] if name and name not in self.quantities else ():
-            if (known := self.quantities[defined]) and (
-                found := instance(known, defined, name, self.graph, in_model=self.in_model)
-            ):
-                self.quantities[name] = found
-                self._instances.setdefault(name[0], []).append(name)
-                self._lengths[name[0]].add(len(name))
+        for name in _possible_names(texts):
+            if name in self.quantities:
                 return
+            for defined in self._calls[texts[0]]:
+                known = self.quantities[defined]
+                if known and (found := instance(known, defined, name, self.graph, in_model=self.in_model)):
+                    self.quantities[name] = found
+                    self._instances.setdefault(name[0], []).append(name)
+                    self._lengths[name[0]].add(len(name))
+                    return
 
     def is_call(self, tokens: Tokens, at: int) -> bool:
         """Whether a probability or an expectation starts here. `P` and `E` can be nodes too."""

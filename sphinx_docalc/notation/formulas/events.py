@@ -119,6 +119,7 @@ class EventReader:
             self._in_world = False
         elif subject.meaning and cursor.text in ("^", "(") and not cursor.token.gap:
             advice = "for the outcome under an action write do(X = 1), or in a model Y[X=1]"
+            advice += "; for a product, write *" * (cursor.text == "(")
             raise InvalidInput(f"{subject.name}{cursor.text}… has no meaning here; {advice}", subject.place)
         else:
             return Entry(subject)

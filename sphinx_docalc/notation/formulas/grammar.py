@@ -64,7 +64,15 @@ from sphinx_docalc.notation.text.signs import (
     SPOKEN_OPERATORS,
     STATISTICS,
 )
-from sphinx_docalc.notation.text.tokens import OPENERS, Kind, Token, Tokens, spelled
+from sphinx_docalc.notation.text.tokens import (
+    OPENERS,
+    Kind,
+    Token,
+    Tokens,
+    closer_of,
+    outside_brackets,
+    spelled,
+)
 from sphinx_docalc.notation.text.typesetting import MAX_NESTING, TOO_DEEP
 
 _HIGHEST_POWER = 4
@@ -302,6 +310,16 @@ class _Parser:
             raise InvalidInput("the variable under this integral isn't the one after its d", start.place)
         return Total(over, body, integral=True)
 
+    def _at_bracketed_sum(self, before: Written) -> bool:
+        """`T(Y - m)` and `X(1 - X)` are products. `Y(1 - X)` may be an outcome under the other action."""
+        cursor = self._cursor
+        end = closer_of(cursor.tokens, cursor.at) if cursor.text == "(" else None
+        inside = cursor.tokens[cursor.at + 1 : end] if end else []
+        signs = {inside[at].text for at in outside_brackets(inside) if at}
+        is_complement = [each.text for each in inside[:2]] == ["1", "-"] and len(inside) == 3
+        is_other = is_complement and self._context.names.find(inside[2].text) != before.meaning
+        return not signs.isdisjoint("+-") and signs.isdisjoint(("=", ",", "|")) and not is_other
+
     def _amounts(self) -> list[Tree]:
         cursor = self._cursor
         start, is_action = cursor.at, self._events.at_action()
@@ -321,7 +339,7 @@ class _Parser:
             raise misplaced_accent(accented)
         # `Y^1` and `Y^a` are how some books write an outcome under an action.
         is_power = cursor.text == "^" and cursor.peek().text in map(str, range(2, _HIGHEST_POWER + 1))
-        entry = Entry(last) if is_power else self._events.with_world(last)
+        entry = Entry(last) if is_power or self._at_bracketed_sum(last) else self._events.with_world(last)
         if entry.world:
             # Each world has a value of its own.
             number = self._worlds.setdefault(spelled(cursor.tokens[start : cursor.at]), len(self._worlds))

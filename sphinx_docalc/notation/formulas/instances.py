@@ -6,48 +6,58 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
+from sphinx_docalc.errors import Place
 from sphinx_docalc.graphs.graph import Graph
 from sphinx_docalc.kernel.formula import Constant, Formula, Named, Symbol, Value, free_symbols, map_parts
 from sphinx_docalc.kernel.looks import Look, Spelling
 from sphinx_docalc.kernel.substitution import substitute
+from sphinx_docalc.notation.formulas.symbols import Written, assigned_mark
 from sphinx_docalc.notation.names import Names, names_in, plain_name, word_level
 
-_CALL = re.compile(r"([^(\[]+)[(\[]([^()\[\]]+)[)\]]")
-_ARGUMENT = re.compile(r"(?:(?P<subject>\w+)=)?(?P<word>-?[\w.]+)(?P<primes>'*)")
+_CALL = re.compile(r"([^(\[]+?)(?:_(\{[^{}]*\}|[^\W_]+))?(?:[(\[]([^()\[\]]+)[)\]])?")
+_AFTER_HEAD = re.compile(r"[_(\[].*")
+_ARGUMENT = re.compile(r"(?:(?P<subject>\w+)=)?(?P<word>-?[\w.]+)(?P<primes>(?:'|\^\*)*)")
 _NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 
 
 def _differences(defined: Sequence[str], written: Sequence[str]) -> list[tuple[str, str]] | None:
-    """The arguments that differ, if the two names are alike in all else."""
+    """The arguments that differ, in subscripts or brackets, if the two names are alike in all else."""
     ours, theirs = (_CALL.fullmatch("".join(name)) for name in (defined, written))
     if not (ours and theirs) or plain_name(ours[1]) != plain_name(theirs[1]):
         return None
-    old, new = ours[2].split(","), theirs[2].split(",")
-    return (
-        [pair for pair in zip(old, new, strict=True) if pair[0] != pair[1]] if len(old) == len(new) else None
+    pairs: list[tuple[str, str]] = []
+    for group in (2, 3):
+        old, new = (each[group].strip("{}").split(",") if each[group] else [] for each in (ours, theirs))
+        if len(old) != len(new):
+            return None
+        pairs += (pair for pair in zip(old, new, strict=True) if pair[0] != pair[1])
+    return pairs
+
+
+def has_other_values(quantity: Named, defined: Sequence[str], written: Sequence[str], graph: Graph) -> bool:
+    """Whether a reader would take the name for the quantity at other values, even if that can't be read."""
+    names, pairs = names_in(graph), _differences(defined, written)
+    spellings = [[each for _, each in _symbols_of(old, quantity, names)] for old, _ in pairs or ()]
+    replaced = {spelling.variables for each in spellings for spelling in each}
+    arguments = filter(None, (_ARGUMENT.fullmatch(new) for _, new in pairs or ()))
+    named = filter(None, (names.find(each["subject"] or _symbol_in(each, names)[0]) for each in arguments))
+    # The word in `μ_naive` is a label.
+    is_labelled = any(
+        f"_{new}" in "".join(written) and new.isalpha() and len(new) > 1 for _, new in pairs or ()
     )
-
-
-def reads_as(quantity: Named, defined: Sequence[str], written: Sequence[str], graph: Graph) -> bool:
-    """Whether a reader would take the name for the quantity, or for it at other values."""
-    if (pairs := _differences(defined, written)) is None:
-        return plain_name("".join(defined)) == plain_name("".join(written))
-    names = names_in(graph)
-
-    def is_other_value(old: str, new: str) -> bool:
-        spellings = [spelling for _, spelling in _symbols_of(old, quantity, names)]
-        argument = _ARGUMENT.fullmatch(new)
-        named = argument and names.find(argument["subject"] or _symbol_in(argument, names)[0])
-        return bool(spellings) and (not named or any(names.members[named] == s.variables for s in spellings))
-
-    return all(is_other_value(*pair) for pair in pairs)
+    return (
+        bool(pairs)
+        and all(spellings)
+        and not is_labelled
+        and all(names.members[n] in replaced for n in named)
+    )
 
 
 def instance(
     quantity: Named, defined: Sequence[str], written: Sequence[str], graph: Graph, *, in_model: bool
 ) -> Named | None:
     """Both names come as the texts of their tokens. `CATE(w)`, for another variable, is another name."""
-    if (pairs := _differences(defined, written)) is None:
+    if not (pairs := _differences(defined, written)):
         return None
     mapping: dict[Symbol, Value] = {}
     for old, new in pairs:
@@ -58,20 +68,28 @@ def instance(
             if (value := _value(symbol, spelling, argument, graph, in_model)) is None:
                 return None
             mapping[symbol] = value
+    if _mixes_spellings([mapping.get(symbol, symbol) for symbol in free_symbols(quantity)]):
+        return None
     # The inner name stays, so that what was shown of `CATE(z)` is known of `CATE(1)`.
-    inner = Named(quantity.name, substitute(_written_out(quantity), mapping))
-    head, arguments = re.split(r"[(\[]", quantity.name)[0], re.sub(r"^[^(\[]*", "", "".join(written))
-    return Named(head + arguments.replace(",", ", "), inner)
+    inner = Named(quantity.name, substitute(written_out(quantity), mapping))
+    arguments = "".join(_AFTER_HEAD.findall("".join(written)))
+    return Named(_AFTER_HEAD.sub("", quantity.name) + arguments.replace(",", ", "), inner)
 
 
-def _written_out(formula: Formula) -> Formula:
+def _mixes_spellings(values: Sequence[Value]) -> bool:
+    """In `E[d(X, x)]`, X and x would be one value."""
+    spelt = {(each, each.look.spelling.name[0].isupper()) for each in values if each.look.spelling}
+    return len(spelt) > len({value for value, _ in spelt})
+
+
+def written_out(formula: Formula) -> Formula:
     """A name inside would keep its own spelling, and under `E` the spelling says what is averaged."""
-    return _written_out(formula.formula) if isinstance(formula, Named) else map_parts(formula, _written_out)
+    return written_out(formula.formula) if isinstance(formula, Named) else map_parts(formula, written_out)
 
 
 def _symbol_in(argument: re.Match[str], names: Names) -> tuple[str, str]:
     """Its name and its mark, as in a formula."""
-    word, primes = argument["word"], argument["primes"]
+    word, primes = argument["word"], argument["primes"].replace("^", "")
     numbered = None if names.find(word) else names.find_numbered(word)
     return (numbered[0], f"_{numbered[1]}{primes}") if numbered else (word, primes)
 
@@ -111,9 +129,9 @@ def _value(
     name, mark = _symbol_in(argument, names)
     if stands_for_variable(name):
         return Symbol(symbol.variable, mark, Look(spelling=replace(spelling, name=name, subject=None)))
-    if name == spelling.name:
-        return replace(symbol, mark=symbol.mark.rstrip("'") + primes)
-    if len(name) == 1 and name.isalpha() and not (names.find(name) or spelling.is_set):
-        assigned = replace(spelling, name=name, subject=symbol.variable)
-        return Symbol(symbol.variable, f"={name}{mark}", Look(spelling=assigned))
+    is_letter = len(name) == 1 and name.isalpha() and not (names.find(name) or spelling.is_set)
+    if name == spelling.name or is_letter:
+        assigned = replace(spelling, name=name, subject=spelling.subject or symbol.variable)
+        own = assigned_mark(Written(name, names.find(name), Place(0)), names)
+        return Symbol(symbol.variable, own + mark, Look(spelling=assigned))
     return None

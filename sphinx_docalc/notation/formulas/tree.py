@@ -132,7 +132,10 @@ def mean_of(body: Tree, given: Given, place: Place, starred: bool) -> Mean:
     every_use = (use.entry if isinstance(use, Amount) else use for use in free_uses(body))
     require_one_world((*every_use, *entries_in(given)))
     in_terms = [use for use in uses if isinstance(use, Entry) and use.value is None and use not in in_worlds]
-    averaged = [entry for entry in amounts if entry.world or entry.subject.is_variable] or amounts
+    averaged = [entry for entry in amounts if entry.world or entry.subject.is_variable]
+    inner = [entry for entry in in_terms if entry.subject.is_variable and not entry.subject.mark]
+    averaged = averaged or ([] if inner else amounts)
+    _require_one_convention([entry.subject for entry in (*averaged, *inner)])
     for entry in averaged:
         if not entry.world and entry.subject.mark.strip("'"):
             name = entry.subject.meaning or entry.subject.name
@@ -142,7 +145,6 @@ def mean_of(body: Tree, given: Given, place: Place, starred: bool) -> Mean:
             raise InvalidInput(
                 f"with its mark, this is one value of {name}, and no variable; {advice}", entry.subject.place
             )
-    inner = [entry for entry in in_terms if entry.subject.is_variable and not entry.subject.mark]
     outcomes = {entry.subject.key: entry for entry in (*averaged, *inner)}
     if not outcomes:
         raise InvalidInput("this expectation doesn't say what it averages over; write E_z[...]", place)
@@ -158,6 +160,17 @@ def mean_of(body: Tree, given: Given, place: Place, starred: bool) -> Mean:
     return Mean(body, Term(tuple(outcomes.values()), given, place, starred), bool(inner))
 
 
+def _require_one_convention(averaged: list[Written]) -> None:
+    """Where the nodes are `a` and `l`, the `a` of `E[E[Y | a, L]]` is surely meant to be fixed."""
+    small = [symbol for symbol in averaged if symbol.name.islower() and symbol.is_variable]
+    raised = [each for each in averaged if (each.meaning or "").islower() and not each.name.islower()]
+    if small and raised:
+        problem = (
+            f"it is unclear whether this averages over {small[0].name}, as it does over {raised[0].name}"
+        )
+        raise InvalidInput(f"{problem}; start the names of the nodes with capitals", small[0].place)
+
+
 def _require_fixed_worlds(actions: Iterable[Entry], given: set[Key]) -> None:
     """To a reader, the X of `E[Y_X]` varies, which makes it the mean of Y."""
     for symbol in (action.subject for action in actions if _is_bare_variable(action)):
@@ -166,10 +179,17 @@ def _require_fixed_worlds(actions: Iterable[Entry], given: set[Key]) -> None:
             raise InvalidInput(f"an expectation can't average over an action; {advice}", symbol.place)
 
 
-def require_one_world(entries: Iterable[Entry]) -> None:
-    """`P(Y[X=1], Y[X=0])` would give both the one value that Y stands for."""
+def require_one_world(entries: tuple[Entry, ...]) -> None:
+    """`P(Y[X=1], Y[X=0])` would give both the one value that Y stands for, as `P(Y_x | X)` would x and X."""
     worlds: dict[str, object] = {}
+    set_to = {each.symbol.key: each.symbol for entry in entries for each in entry.world if each.symbol}
     for entry in filter(_is_bare_variable, entries):
+        if (value := set_to.get(entry.subject.key)) and not value.is_variable:
+            both = f"{entry.subject.name} and {value.name}"
+            raise InvalidInput(
+                f"{both} would be one value here; write {value.name}' for the {entry.subject.name}",
+                entry.subject.place,
+            )
         world = {
             (each.subject.meaning, each.symbol.key if each.symbol else each.value) for each in entry.world
         }

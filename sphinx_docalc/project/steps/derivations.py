@@ -55,7 +55,13 @@ def check_derivation(
     block: Block, derivation: Derivation, setting: Setting, lemmas: Mapping[str, Lemma | str]
 ) -> Outcome:
     chains: list[CheckedChain] = []
-    around = Surroundings(setting, lemmas, (*derivation.assumptions,), chains)
+    around = Surroundings(
+        setting,
+        lemmas,
+        (*derivation.assumptions,),
+        chains,
+        lacks_assumption=derivation.has_unreadable_assumption,
+    )
     for chain in derivation.chains:
         chains.append(_with_right_formula(check_chain(around, chain), setting))
     if block.quiz:

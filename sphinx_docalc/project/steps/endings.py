@@ -24,13 +24,13 @@ from sphinx_docalc.project.verdicts import Problem, Status, Verdict
 IDENTIFIED = Ending((), ())
 
 
-def ending_of(graph: Graph, formula: Formula, settled: Container[str] = ()) -> Ending:
-    """The names in `settled` stand for quantities that are known to be identified."""
+def ending_of(graph: Graph, formula: Formula, settled: Container[str | Named] = ()) -> Ending:
+    """`settled` are the quantities that are known to be identified, each by its name if it was defined so."""
 
     def shown(part: Formula) -> Formula:
         return (
             Number(Fraction(1))
-            if isinstance(part, Named) and part.name in settled
+            if isinstance(part, Named) and (part.name in settled or part in settled)
             else map_parts(part, shown)
         )
 
@@ -50,13 +50,17 @@ def is_equality(chain: CheckedChain) -> bool:
 
 def chain_endings(graph: Graph, chains: Sequence[CheckedChain]) -> list[Ending | None]:
     """That of each chain, if it can be read. A name counts as identified once its own chain shows it."""
-    settled, endings = set[str](), []
+    settled, endings = set[str | Named](), []
+    defined = {each.chain.name for each in chains}
     for each in chains:
         end = each.steps[-1].step.right if each.steps else each.chain.start
         endings.append(None if isinstance(end, Unreadable) else ending_of(graph, end, settled))
-        name = each.chain.name or (start.name if isinstance(start := each.chain.start, Named) else None)
-        if name and endings[-1] == IDENTIFIED and is_equality(each):
-            settled.add(name)
+        if endings[-1] == IDENTIFIED and is_equality(each):
+            if each.chain.name:
+                settled.add(each.chain.name)
+            elif isinstance(start := each.chain.start, Named):
+                # A later definition can give `Q(1)` another meaning.
+                settled.add(start.name if start.name in defined else start)
     return endings
 
 

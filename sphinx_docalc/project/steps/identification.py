@@ -4,13 +4,14 @@ from contextlib import suppress
 
 from sphinx_docalc.errors import InvalidInput, Place, WorkLimit
 from sphinx_docalc.graphs.graph import Graph
-from sphinx_docalc.kernel.formula import Formula, Probability
+from sphinx_docalc.kernel.formula import Formula, Probability, free_symbols
 from sphinx_docalc.kernel.hedge import Hedge
 from sphinx_docalc.kernel.moves import Algebra
 from sphinx_docalc.kernel.proof import Theorem
 from sphinx_docalc.models.witness import find_witnesses
 from sphinx_docalc.notation.derivations.syntax import Chain, Citation, Reason, Relation, Step
 from sphinx_docalc.notation.formulas.reading import read_formula
+from sphinx_docalc.notation.names import names_in
 from sphinx_docalc.notation.text.macros import NO_MACROS, Macros
 from sphinx_docalc.project.evidence import Ending, Identified, Justified, NotIdentifiable
 from sphinx_docalc.project.outcomes import CheckedChain, CheckedDerivation, CheckedStep, Outcome, Setting
@@ -26,6 +27,7 @@ def identify_text(graph: Graph, text: str, macros: Macros = NO_MACROS) -> Outcom
         query = read_formula(text, graph, macros)
         if not isinstance(query, Probability):
             raise InvalidInput("a query is one probability, such as P(y | do(x)) or P(y | do(x), w)")
+        _require_own_symbols(graph, query)
         answer = identify(graph, query)
     except (InvalidInput, WorkLimit) as error:
         return Outcome((refusal(error, place),), setting=graph)
@@ -38,6 +40,15 @@ def identify_text(graph: Graph, text: str, macros: Macros = NO_MACROS) -> Outcom
     )
     content = CheckedDerivation(chains, ending=Ending((), ()), conclusion=verdict)
     return Outcome((verdict,), content, graph)
+
+
+def _require_own_symbols(graph: Graph, query: Probability) -> None:
+    """With `do(T = x)`, a sum over X in the answer would seem to bind the value of T."""
+    for symbol in free_symbols(query):
+        spelling = symbol.look.spelling
+        if spelling and symbol.mark.startswith("=") and (other := names_in(graph).find(spelling.name)):
+            advice = f"give {symbol.variable} a symbol of its own"
+            raise InvalidInput(f"the answer may need {spelling.name} as a value of {other}; {advice}")
 
 
 def judge_identifiable(graph: Graph, query: Probability) -> Verdict:

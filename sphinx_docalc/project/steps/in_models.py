@@ -75,7 +75,7 @@ def _with_citation(
     numeric = citation.assumption or any(isinstance(each.setting, Model) for each in grounds.lemmas)
     graph = _implied_graph(model, equation)
     if relation is not Relation.EQUAL or numeric or not _is_symbolic(graph, equation):
-        unheld = [OnlyEvaluated(citation)] if citation.rules or citation.criteria else []
+        unheld = [OnlyEvaluated(citation)] if citation.rules or citation.criteria or citation.lemmas else []
         return replace(evaluated, evidence=(*evaluated.evidence, *unheld))
     verdict = judge_equality(graph, equation, replace(grounds, earlier=None))
     if any(isinstance(each, PastLimit) for each in verdict.evidence):

@@ -29,7 +29,7 @@ from sphinx_docalc.project.steps.in_families import judge_in_family
 from sphinx_docalc.project.steps.in_models import judge_in_model
 from sphinx_docalc.project.steps.lemmas import Lemma
 from sphinx_docalc.project.steps.reasons import with_conditions, with_stated
-from sphinx_docalc.project.verdicts import Status, Verdict, refusal
+from sphinx_docalc.project.verdicts import Problem, Status, Verdict, refusal
 
 # A step looks this far back in its block, besides at every chain that rests on an assumption.
 EARLIER_CHAINS = 12
@@ -44,6 +44,8 @@ class Surroundings(Struct, frozen=True):
     earlier: Sequence[CheckedChain] = ()
     # The assumptions that the earlier steps of this chain rest on.
     in_force: Sequence[Equation] = ()
+    # An `assume` line can't be read.
+    lacks_assumption: bool = False
 
 
 def judge_step(around: Surroundings, left: Formula | Unreadable, step: Step) -> Verdict:
@@ -57,6 +59,10 @@ def judge_step(around: Surroundings, left: Formula | Unreadable, step: Step) -> 
         return Verdict(Status.UNPROVED, (RestsOnFailure(None),), step.place)
     try:
         verdict = _judge(around, Equation(left, step.right), step, step.reason)
+        if around.lacks_assumption and step.reason.citation.assumption and not verdict.verified:
+            verdict = Verdict(
+                Status.UNPROVED, (Problem("this may rest on an assume line that can't be read"),)
+            )
         if verdict.verified and step.reason.denies:
             cure = "write !=" if step.relation is Relation.EQUAL else "put not before it in a claim"
             raise InvalidInput(f"this holds, but the words beside it say that it doesn't; to deny it, {cure}")

@@ -10,11 +10,14 @@ from msgspec import Struct
 
 from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.graphs.graph import Graph
-from sphinx_docalc.kernel.formula import Equation, Formula, variables
+from sphinx_docalc.kernel.formula import Equation, Formula, Symbol, free_symbols, variables
 from sphinx_docalc.kernel.moves import LemmaUse, Link, Proof
 from sphinx_docalc.kernel.proof import Theorem, replay
+from sphinx_docalc.kernel.substitution import substitute
 from sphinx_docalc.notation.claims.syntax import Family
 from sphinx_docalc.notation.derivations.syntax import Relation, Unreadable
+from sphinx_docalc.notation.formulas.instances import written_out
+from sphinx_docalc.notation.names import names_in
 from sphinx_docalc.project.evidence import LemmaFailsHere
 from sphinx_docalc.project.families.checks import matches
 from sphinx_docalc.project.outcomes import CheckedChain, Setting
@@ -53,6 +56,28 @@ class Run(Struct, frozen=True):
             return Equation(translate(equation.left), translate(equation.right))
 
         return Run((*map(translate, self.formulas),), tuple((*map(both, each),) for each in self.assumptions))
+
+    def seen_from(self, graph: Graph) -> Run:
+        """The citing block shows its assumptions, and there a name may mean something else."""
+
+        def plain(equation: Equation) -> Equation:
+            return Equation(_without_names(equation.left, graph), _without_names(equation.right, graph))
+
+        return Run(self.formulas, tuple((*map(plain, step),) for step in self.assumptions))
+
+
+def _without_names(formula: Formula, graph: Graph) -> Formula:
+    """With its quantities written out, and so each set that this graph doesn't have under the same name."""
+    names, unnamed = names_in(graph), {}
+    for symbol in free_symbols(formula):
+        spelling = symbol.look.spelling
+        if (
+            spelling
+            and spelling.is_set
+            and graph.sets.get(names.find(spelling.name) or "") != spelling.variables
+        ):
+            unnamed[symbol] = Symbol(symbol.variable, symbol.mark)
+    return substitute(written_out(formula), unnamed)
 
 
 def runs_of(chain: CheckedChain) -> Iterator[Run]:
@@ -141,13 +166,17 @@ class Citing:
 
     def _in_graph(self, graph: Graph, step: Equation, lemma: Lemma) -> Iterator[Run]:
         if not isinstance(lemma.setting, Family):
-            yield from lemma.runs
+            yield from (run.seen_from(graph) if lemma.name else run for run in lemma.runs)
             return
         for run in lemma.runs:
             found = list(matches(lemma.setting, run.formulas, graph, (step.left, step.right)))
             if found and not found[0].conditions.verified:
                 self._unmet.setdefault(lemma.name, found[0].conditions.evidence)
-            yield from (run.translated(match.translate) for match in found if match.conditions.verified)
+            yield from (
+                run.translated(match.translate).seen_from(graph)
+                for match in found
+                if match.conditions.verified
+            )
 
     @property
     def _all(self) -> list[Rechecked]:
