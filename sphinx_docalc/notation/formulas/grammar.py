@@ -18,22 +18,21 @@ from sphinx_docalc.errors import InvalidInput
 from sphinx_docalc.kernel.formula import (
     Addition,
     Formula,
-    Named,
     Negation,
     Number,
     Product,
     Quotient,
-    free_symbols,
 )
-from sphinx_docalc.kernel.looks import Look, Spelling
+from sphinx_docalc.kernel.looks import Look
 from sphinx_docalc.notation.derivations.numbering import require_plain_factor
+from sphinx_docalc.notation.formulas.averaging import mean_of, require_one_world
 from sphinx_docalc.notation.formulas.binders import BinderReader
 from sphinx_docalc.notation.formulas.context import PROBABILITY, Context
 from sphinx_docalc.notation.formulas.events import EventReader
 from sphinx_docalc.notation.formulas.gluing import unglued
+from sphinx_docalc.notation.formulas.instances import uses_of
 from sphinx_docalc.notation.formulas.symbols import (
     Written,
-    assigned_mark,
     misplaced_accent,
     read_run,
     starts_symbol,
@@ -50,11 +49,8 @@ from sphinx_docalc.notation.formulas.tree import (
     Tree,
     entries_in,
     free_uses,
-    mean_of,
-    require_one_world,
     subtrees,
 )
-from sphinx_docalc.notation.names import Names
 from sphinx_docalc.notation.text.cursor import Cursor
 from sphinx_docalc.notation.text.signs import (
     FRACTION,
@@ -98,13 +94,6 @@ def _quotient(numerator: Tree, divisor: Tree) -> Tree:
 
 def _negation(operand: Tree) -> Tree:
     return Operation(lambda parts: Negation(*parts), (operand,))
-
-
-def _assigned(symbol: Written, spelling: Spelling, names: Names) -> Entry:
-    """`X = k`, from a symbol whose mark still starts with `=k`."""
-    owner = spelling.subject or next(name for name, of in names.members.items() if of == spelling.variables)
-    mark = symbol.mark.removeprefix(assigned_mark(symbol, names))
-    return Entry(Written(owner, owner, symbol.place), replace(symbol, mark=mark))
 
 
 class _Parser:
@@ -204,19 +193,12 @@ class _Parser:
             cursor.at += len(name)
             if (quantity := context.quantities[name]) is None:
                 raise InvalidInput(f"{token.text} names a formula above that can't be read", token.place)
-            return self._raised(Operation(lambda _: quantity, uses=self._uses_of(quantity, token)))
+            return self._raised(
+                Operation(lambda _: quantity, uses=uses_of(quantity, context.names, token.place))
+            )
         if not starts_symbol(cursor):
             raise cursor.unexpected("a formula")
         return self._amounts()
-
-    def _uses_of(self, quantity: Named, token: Token) -> tuple[Entry, ...]:
-        """So that `E[e(Z)]` averages over Z, as it would with the formula written out."""
-        names, uses = self._context.names, []
-        for symbol in free_symbols(quantity):
-            if spelling := symbol.look.spelling:
-                written = Written(spelling.name, names.find(spelling.name), token.place, symbol.mark)
-                uses.append(_assigned(written, spelling, names) if symbol.mark[:1] == "=" else Entry(written))
-        return tuple(uses)
 
     def _bracketed(self) -> Tree:
         opener, tree = self._cursor.take(), self._inner_formula()

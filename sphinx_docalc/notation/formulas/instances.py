@@ -1,4 +1,4 @@
-"""A quantity with other arguments than it was defined with: `CATE(1)` or `CATE(z')`, after `CATE(z)`."""
+"""A named quantity where it is used, perhaps with other arguments: `CATE(1)` after `CATE(z)`."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -12,6 +12,7 @@ from sphinx_docalc.kernel.formula import Constant, Formula, Named, Symbol, Value
 from sphinx_docalc.kernel.looks import Look, Spelling
 from sphinx_docalc.kernel.substitution import substitute
 from sphinx_docalc.notation.formulas.symbols import Written, assigned_mark
+from sphinx_docalc.notation.formulas.tree import Entry
 from sphinx_docalc.notation.names import Names, names_in, plain_name, word_level
 
 _CALL = re.compile(r"([^(\[]+?)(?:_(\{[^{}]*\}|[^\W_]+))?(?:[(\[]([^()\[\]]+)[)\]])?")
@@ -36,21 +37,18 @@ def _differences(defined: Sequence[str], written: Sequence[str]) -> list[tuple[s
 
 def has_other_values(quantity: Named, defined: Sequence[str], written: Sequence[str], graph: Graph) -> bool:
     """Whether a reader would take the name for the quantity at other values, even if that can't be read."""
-    names, pairs = names_in(graph), _differences(defined, written)
-    spellings = [[each for _, each in _symbols_of(old, quantity, names)] for old, _ in pairs or ()]
-    replaced = {spelling.variables for each in spellings for spelling in each}
-    arguments = filter(None, (_ARGUMENT.fullmatch(new) for _, new in pairs or ()))
-    named = filter(None, (names.find(each["subject"] or _symbol_in(each, names)[0]) for each in arguments))
-    # The word in `μ_naive` is a label.
-    is_labelled = any(
-        f"_{new}" in "".join(written) and new.isalpha() and len(new) > 1 for _, new in pairs or ()
-    )
-    return (
-        bool(pairs)
-        and all(spellings)
-        and not is_labelled
-        and all(names.members[n] in replaced for n in named)
-    )
+    names, pairs = names_in(graph), _differences(defined, written) or []
+    parameters = [[*_symbols_of(old, quantity, names)] for old, _ in pairs]
+    replaced = {spelling.variables for each in parameters for _, spelling in each}
+
+    def is_value(new: str) -> bool:
+        """Not the label of `μ_naive`, nor a variable that the definition has no place for."""
+        argument = _ARGUMENT.fullmatch(new)
+        named = argument and names.find(argument["subject"] or _symbol_in(argument, names)[0])
+        is_label = len(new) > 1 and new.isalpha() and f"_{new}" in "".join(written)
+        return names.members[named] in replaced if named else not is_label
+
+    return bool(pairs) and all(parameters) and all(is_value(new) for _, new in pairs)
 
 
 def instance(
@@ -74,6 +72,23 @@ def instance(
     inner = Named(quantity.name, substitute(written_out(quantity), mapping))
     arguments = "".join(_AFTER_HEAD.findall("".join(written)))
     return Named(_AFTER_HEAD.sub("", quantity.name) + arguments.replace(",", ", "), inner)
+
+
+def uses_of(quantity: Named, names: Names, place: Place) -> tuple[Entry, ...]:
+    """Its free symbols, so that a sum or `E` around its name binds them as it would in its formula."""
+    uses = []
+    for symbol in free_symbols(quantity):
+        if spelling := symbol.look.spelling:
+            written = Written(spelling.name, names.find(spelling.name), place, symbol.mark)
+            uses.append(_assigned(written, spelling, names) if symbol.mark[:1] == "=" else Entry(written))
+    return tuple(uses)
+
+
+def _assigned(symbol: Written, spelling: Spelling, names: Names) -> Entry:
+    """`X = k`, from a symbol whose mark still starts with `=k`."""
+    owner = spelling.subject or next(name for name, of in names.members.items() if of == spelling.variables)
+    mark = symbol.mark.removeprefix(assigned_mark(symbol, names))
+    return Entry(Written(owner, owner, symbol.place), replace(symbol, mark=mark))
 
 
 def _mixes_spellings(values: Sequence[Value]) -> bool:
