@@ -159,7 +159,8 @@ def _sides(rewrite: Rewrite, backwards: int) -> tuple[Formula, Formula]:
 def _added(side: Formula) -> tuple[Formula, ...]:
     if isinstance(side, Named):
         return _added(side.formula)
-    return side.terms if isinstance(side, Addition) else (side,)
+    # Solving a longer sum would mostly widen the search.
+    return side.terms if isinstance(side, Addition) and len(side.terms) == 2 else (side,)
 
 
 def _symbols(fact: Fact) -> list[Symbol]:

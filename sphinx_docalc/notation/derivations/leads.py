@@ -9,13 +9,12 @@ from sphinx_docalc.notation.text.tokens import Gap, Kind, Tokens
 _CONNECTIVES = "or gives giving yields yielding get note recall let next first here similarly likewise whence"
 # A name starts after the last of these.
 _NAMING = (
-    "let define defining denote write writing consider suppose take recall have get obtain know want find "
-    "see gives giving yields yielding that clearly particular similarly likewise whence so then hence thus "
-    "therefore"
+    "let define defining denote write writing consider suppose here have get obtain know want find "
+    "see gives giving yields yielding that clearly particular similarly likewise whence"
 )
 _BEFORE_NAME = frozenset(_NAMING.split())
-# These may also start a name, as in `first stage`.
-_PERHAPS_BEFORE_NAME = ("first", "next", "here", "now", "note", "set", "put", "call", "or")
+# These may also start a name, as in `recall bias`.
+_PERHAPS_BEFORE_NAME = ("note", "set", "put", "call", "take", "recall")
 _ARTICLES = ("the", "our")
 _ON_A_QUANTITY = frozenset(
     (*SPOKEN_OPERATORS, *SPOKEN_FUNCTIONS, "square", "negative", "inverse", "reciprocal")
@@ -57,18 +56,18 @@ def _with_arithmetic(prose: Prose, start: int) -> int:
 def _words_before_name(prose: Prose) -> int:
     """How many of the words in "Let the causal effect = ..." are no part of the name."""
     row, end = prose.tokens, _leading_words(prose.tokens)
-    if end < 2 or prose.text(end) != "=" or prose.context.quantity_at(row, 0):
+    if end < 2 or prose.text(end) not in RELATIONS or prose.context.quantity_at(row, 0):
         return 0
-    words = [token.text for token in row[:end]]
-    start = _start_of_name(words)
+    if prose.is_opening(0) or end > LONGEST_IN_WORDS or prose.text(end) != "=":
+        # These are words in any case, but "so the bias = 0" after `Bias = ...` is meant as a step.
+        starts = range(max(1, end - LONGEST_IN_WORDS), end)
+        respelt = (at for at in starts if prose.is_word(at) and prose.context.is_respelt(row[at:end]))
+        return 0 if hangs(row) and row[0].gap >= Gap.WIDE else next(respelt, 0)
+    start = _start_of_name([token.text for token in row[:end]])
     if not start or not all(map(prose.is_word, range(start))):
         return 0
-    if prose.last_term < 0 and (prose.is_opening(0) or prose.context.names.knows(words[start])):
-        # "Let X = 1" and "so p = 0.3" are only words.
-        return len(row)
-    is_name = end - start <= LONGEST_IN_WORDS and not any(map(prose.is_opening, range(start, end)))
-    is_indented = prose.is_opening(0) and row[0].gap >= Gap.WIDE
-    return start if is_name and not is_indented and GROUNDS.isdisjoint(map(str.lower, words)) else 0
+    # "Let X = 1" is only words.
+    return len(row) if prose.last_term < 0 and prose.context.names.knows(prose.text(start)) else start
 
 
 def _start_of_name(words: list[str]) -> int:

@@ -40,6 +40,7 @@ OPENINGS = GROUNDS.union(DASHES, _LINKS.split())
 """The words and signs that start a remark wherever they stand."""
 
 _STOPS = frozenset((",", ";", ":", IMPLIES))
+_SIGNS = OPERATORS.union(RELATIONS)
 _IN_SETS = frozenset("_,{}")
 _ORDINALS = ("st", "nd", "rd", "th")
 _ABOUT_GRAPHS = (*SEPARATIONS, "∈", "∉", "↛")
@@ -145,9 +146,12 @@ class Prose:
         return rest in PROBABILITY | SUM_WORDS and not token.text.islower()
 
     def _is_in_quantity(self, at: int) -> bool:
-        """Any word of a known name, such as `reduced form`."""
-        starts = range(max(0, at + 1 - LONGEST_IN_WORDS), at + 1) if self.context.quantities else ()
-        return any(at - start < len(self.context.quantity_at(self.tokens, start) or ()) for start in starts)
+        """The first word of a known name, or a later one if a sign shows the name to be maths."""
+        for start in range(max(0, at + 1 - LONGEST_IN_WORDS), at + 1) if self.context.quantities else ():
+            end = start + len(self.context.quantity_at(self.tokens, start) or ())
+            if at < end and (start == at or self.text(end) in _SIGNS or self.text(start - 1) in OPERATORS):
+                return True
+        return False
 
     @cached_property
     def _has_integral(self) -> bool:
@@ -188,7 +192,7 @@ class Prose:
         """Outside brackets, after some maths."""
         token = self.tokens[at]
         is_apart = token.gap >= Gap.WIDE
-        if is_apart and self._starts_subject(at):
+        if is_apart and (self._starts_subject(at) or self._starts_with_name(at)):
             return True
         if token.text in OPENERS:
             return self.is_remark(at)
@@ -214,6 +218,13 @@ class Prose:
             return False
         is_close = self.tokens[verb].gap < Gap.WIDE and not self.is_opening(verb)
         return is_close and (self.is_word(verb + 1) or self.context.names.knows(self.text(verb + 1)))
+
+    def _starts_with_name(self, at: int) -> bool:
+        """Nor is a quantity called `weight` a factor in "weight by the score"."""
+        name = self.context.quantity_at(self.tokens, at) or ()
+        end = at + len(name)
+        is_in_words = bool(name) and all(len(word) > 2 and word[1:].islower() for word in name)
+        return is_in_words and self.is_word(end) and self.tokens[end].gap < Gap.WIDE
 
     def _is_sentence(self, span: Iterable[int]) -> bool:
         """One unknown word may be a misspelt factor, but two aren't."""

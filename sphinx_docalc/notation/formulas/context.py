@@ -9,7 +9,6 @@ from sphinx_docalc.notation.formulas.namesakes import (
     MAX_NAMESAKES,
     Namesakes,
     differs_in_arguments,
-    in_other_case,
     is_respelling,
 )
 from sphinx_docalc.notation.names import names_in
@@ -63,12 +62,15 @@ class Context:
         # After a second `CATE(...)`, `CATE(1)` is about that one.
         for each in self._instances.pop(texts[0], ()):
             del self.quantities[each]
-        for each in (texts, *(other for other in in_other_case(texts) if not self.names.knows(other[0]))):
-            self.quantities[each] = quantity
-            self._lengths.setdefault(each[0], set()).add(len(name))
+        self.quantities[texts] = quantity
+        self._lengths.setdefault(texts[0], set()).add(len(name))
         self._namesakes.add(texts)
         if quantity and terms(quantity) and (texts[-1] in CLOSERS or "_" in texts):
             self._calls[texts[0]] = (texts, *self._calls.get(texts[0], ()))[:MAX_NAMESAKES]
+
+    def is_respelt(self, name: Tokens) -> bool:
+        written = tuple(token.text for token in name)
+        return any(is_respelling(defined, written) for defined in self._namesakes.near(written))
 
     def namesake(self, name: Tokens, *, is_number: bool) -> str | None:
         """A quantity that this name would be taken for. Before a mere number, a loose likeness is enough."""

@@ -293,14 +293,13 @@ class _Parser:
         return Total(over, body, integral=True)
 
     def _at_bracketed_sum(self, before: Written) -> bool:
-        """`T(Y - m)` and `X(1 - X)` are products. `Y(1 - X)` may be an outcome under the other action."""
-        cursor = self._cursor
-        end = closer_of(cursor.tokens, cursor.at) if cursor.text == "(" else None
+        """`T(Y - E[Y])` and `X(1 - X)` are products. `Y(1 - X)` may be an outcome under the other action."""
+        cursor, context = self._cursor, self._context
+        end = closer_of(cursor.tokens, cursor.at) if cursor.text == "(" and before.meaning else None
         inside = cursor.tokens[cursor.at + 1 : end] if end else []
-        signs = {inside[at].text for at in outside_brackets(inside) if at}
-        is_complement = [each.text for each in inside[:2]] == ["1", "-"] and len(inside) == 3
-        is_other = is_complement and self._context.names.find(inside[2].text) != before.meaning
-        return not signs.isdisjoint("+-") and signs.isdisjoint(("=", ",", "|")) and not is_other
+        outer = {inside[at].text for at in outside_brackets(inside)}
+        is_no_action = context.has_term(inside) or before.meaning in map(context.names.find, outer)
+        return is_no_action and not outer.isdisjoint("+-") and outer.isdisjoint("=,|")
 
     def _amounts(self) -> list[Tree]:
         cursor = self._cursor

@@ -21,7 +21,9 @@ _ARGUMENT = re.compile(r"(?:(?P<subject>\w+)=)?(?P<word>-?[\w.]+)(?P<primes>(?:'
 _NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 
 
-def _differences(defined: Sequence[str], written: Sequence[str]) -> list[tuple[str, str]] | None:
+def _differences(
+    defined: Sequence[str], written: Sequence[str], graph: Graph
+) -> list[tuple[str, str]] | None:
     """The arguments that differ, in subscripts or brackets, if the two names are alike in all else."""
     ours, theirs = (_CALL.fullmatch("".join(name)) for name in (defined, written))
     if not (ours and theirs) or plain_name(ours[1]) != plain_name(theirs[1]):
@@ -31,22 +33,31 @@ def _differences(defined: Sequence[str], written: Sequence[str]) -> list[tuple[s
         old, new = (each[group].strip("{}").split(",") if each[group] else [] for each in (ours, theirs))
         if len(old) != len(new):
             return None
-        pairs += (pair for pair in zip(old, new, strict=True) if pair[0] != pair[1])
+        differing = [pair for pair in zip(old, new, strict=True) if pair[0] != pair[1]]
+        if group == 2 and any(_is_label(each, graph) for _, each in differing):
+            return None
+        pairs += differing
     return pairs
+
+
+def _is_label(subscript: str, graph: Graph) -> bool:
+    """As in `μ_naive` and `w_s`, where it is no number, no variable's symbol and no declared value."""
+    word = argument["word"] if (argument := _ARGUMENT.fullmatch(subscript)) else ""
+    is_declared = any(word in levels for levels in graph.levels.values())
+    return not (_NUMBER.fullmatch(word) or is_declared or names_in(graph).knows(word))
 
 
 def has_other_values(quantity: Named, defined: Sequence[str], written: Sequence[str], graph: Graph) -> bool:
     """Whether a reader would take the name for the quantity at other values, even if that can't be read."""
-    names, pairs = names_in(graph), _differences(defined, written) or []
+    names, pairs = names_in(graph), _differences(defined, written, graph) or []
     parameters = [[*_symbols_of(old, quantity, names)] for old, _ in pairs]
     replaced = {spelling.variables for each in parameters for _, spelling in each}
 
     def is_value(new: str) -> bool:
-        """Not the label of `μ_naive`, nor a variable that the definition has no place for."""
+        """Not a variable that the definition has no place for."""
         argument = _ARGUMENT.fullmatch(new)
         named = argument and names.find(argument["subject"] or _symbol_in(argument, names)[0])
-        is_label = len(new) > 1 and new.isalpha() and f"_{new}" in "".join(written)
-        return names.members[named] in replaced if named else not is_label
+        return not named or names.members[named] in replaced
 
     return bool(pairs) and all(parameters) and all(is_value(new) for _, new in pairs)
 
@@ -55,7 +66,7 @@ def instance(
     quantity: Named, defined: Sequence[str], written: Sequence[str], graph: Graph, *, in_model: bool
 ) -> Named | None:
     """Both names come as the texts of their tokens. `CATE(w)`, for another variable, is another name."""
-    if not (pairs := _differences(defined, written)):
+    if not (pairs := _differences(defined, written, graph)):
         return None
     mapping: dict[Symbol, Value] = {}
     for old, new in pairs:

@@ -13,11 +13,9 @@ Name = tuple[str, ...]
 
 MAX_NAMESAKES = 20
 
-# `naive ATE` is no `ATE`, though `the estimand ATE` is.
-_KINDS = (
-    "naive naïve crude raw adjusted unadjusted true estimated observed conditional marginal local "
-    "average total direct indirect natural controlled causal sample population first second expected "
-    "relative absolute"
+# `naive ATE` is no `ATE`, but `estimand ATE` is.
+_ANNOUNCING = (
+    "estimand target definition effect quantity parameter contrast goal claim result true first next now"
 )
 
 
@@ -34,17 +32,10 @@ class Namesakes:
         return iter(self._by_word.get(_last_word(name), ()))
 
 
-def in_other_case(name: Name) -> Iterator[Name]:
-    """`Bias` opens a sentence, and `bias` stands inside one. Both are the one name."""
-    word = name[0]
-    if len(word) > 2 and word[1:].islower() and word.lower() not in GREEK and len(_words(name)) == len(name):
-        yield (word[0].swapcase() + word[1:], *name[1:])
-
-
 def is_respelling(defined: Name, written: Name) -> bool:
-    """`tau` for `τ`, `ate` for `ATE`, or `ATE` for `estimand ATE`."""
+    """`tau` for `τ`, `bias` for `Bias`, or `ATE` for `estimand ATE`."""
     dropped = len(_words(defined)) - len(_words(written))
-    if dropped < 0 or any(word.lower() in _KINDS.split() for word in defined[:dropped]):
+    if dropped < 0 or (dropped and defined[dropped - 1].lower() not in _ANNOUNCING.split()):
         return False
     ours, theirs = (plain_name("".join(name)) for name in (defined[dropped:], written))
     # The case of one letter tells two names apart.
