@@ -220,3 +220,10 @@ def test_a_division_by_zero_equals_nothing_not_even_itself(divisor):
 )
 def test_only_variables_whose_values_matter_are_written_out(graph, text, expected):
     assert spelled_out(graph_of(graph), formula(graph, text)) == expected
+
+
+def test_algebra_may_have_to_come_before_the_factorisation():
+    graph = f"{MEDIATED}; X in {{0, 1}}"
+    claim = equation(graph, "sum_y P(X=1 | y) = sum_y (1 - P(X=0 | y))")
+    assert is_true(graph, claim)
+    assert equal_by_factorisation(graph_of(graph), claim.left, claim.right)

@@ -31,6 +31,7 @@ def form(graph, written, kind=Normaliser):
         (TANGLED, "sum_{x, z} P(z | y) P(y | x, z) / (sum_x' P(y | x', z)) = 1"),
         (BINARY, "P(y | do(X=1)) + P(y | do(X=0)) = sum_x P(y | do(x))"),
         (TERNARY, "P(y | X=0) + P(z) + P(y | X=2) + P(y | X=1) = P(z) + sum_x P(y | x)"),
+        (BINARY, "P(X=1) P(y | X=0) + P(X=1) P(y | X=1) = P(X=1) sum_x P(y | x)"),
         (BINARY, "1 - P(X=1 | z) = P(X=0 | z)"),
         (BINARY, "P(y) - P(y, X=0) = P(y, X=1)"),
         (TERNARY, "1 - P(X=0) - P(X=1) = P(X=2)"),
