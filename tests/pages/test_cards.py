@@ -175,3 +175,9 @@ def test_the_words_beside_an_assumption_or_a_definition_stay_on_the_page(project
     assert "a coin chose the dose" in words(shown)
     assert "among adults" in words(shown)
     assert "for all values of the symbols" in words(shown.find(class_="docalc-footer"))
+
+
+def test_the_word_that_announces_a_definition_is_no_note(project):
+    _, shown = derivation(project, "Let risk = P(z | do(x)) = P(z)")
+    assert "definition" in words(shown)
+    assert "author's note" not in words(shown)

@@ -83,7 +83,8 @@ _SUBSTITUTION = _words(
 _VARIABLES = re.compile(r"\b(?:on|over|out|for)((?: ?(?:,|and)? \w+'?)+)")
 _FILLERS = (
     "by the of and then using use apply applying applied from via with to a an law definition def due per "
-    "twice again our pearl s so thus hence therefore now since because as if holds in substitution"
+    "twice again our pearl s so thus hence therefore now since because as if holds in substitution "
+    "let define"
 )
 FILLERS = frozenset(_FILLERS.split())
 

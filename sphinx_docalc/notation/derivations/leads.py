@@ -25,7 +25,7 @@ def end_of_lead(prose: Prose, *, goes_on: bool) -> int:
     """Where the row's own maths starts. `goes_on` says that the next row starts with a relation."""
     row = prose.tokens
     if announced := _words_before_name(prose):
-        return announced
+        return _with_arithmetic(prose, announced)
     if not _opens_with_words(prose):
         return 0
     starts = [each.start for each in prose.stretches() if each.start and _is_step(prose, each, goes_on)]
@@ -42,7 +42,7 @@ def end_of_lead(prose: Prose, *, goes_on: bool) -> int:
 def _with_arithmetic(prose: Prose, start: int) -> int:
     """In "so twice the ATE = ..." or "so 1 / the ATE = ...", the maths starts sooner, and must be read."""
     at = start - 1
-    while prose.text(at).lower() in (*_ARTICLES, "of"):
+    while prose.text(at).lower() in (*_ARTICLES, "of", "that"):
         at -= 1
     if at < start - 1 and prose.text(at).lower() in _ON_A_QUANTITY:
         return at

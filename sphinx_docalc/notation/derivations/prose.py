@@ -4,9 +4,12 @@ What is taken for words is shown as not checked, so in doubt a token is maths, a
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 
-from sphinx_docalc.notation.derivations.citations import is_citation
+from sphinx_docalc.errors import InvalidInput
+from sphinx_docalc.notation.derivations.citations import is_citation, read_citation
+from sphinx_docalc.notation.derivations.syntax import Citation
 from sphinx_docalc.notation.formulas.context import PROBABILITY, SUM_WORDS, Context
 from sphinx_docalc.notation.text.rows import has_relation
 from sphinx_docalc.notation.text.signs import (
@@ -27,6 +30,7 @@ from sphinx_docalc.notation.text.tokens import (
     Tokens,
     closer_of,
     outside_brackets,
+    spelled,
     text_at,
 )
 
@@ -220,11 +224,16 @@ class Prose:
         return is_close and (self.is_word(verb + 1) or self.context.names.knows(self.text(verb + 1)))
 
     def _starts_with_name(self, at: int) -> bool:
-        """Nor is a quantity called `weight` a factor in "weight by the score"."""
+        """Nor is a quantity called `weight` a factor in "weight by the score", as it is before a reason."""
         name = self.context.quantity_at(self.tokens, at) or ()
         end = at + len(name)
         is_in_words = bool(name) and all(len(word) > 2 and word[1:].islower() for word in name)
-        return is_in_words and self.is_word(end) and self.tokens[end].gap < Gap.WIDE
+        if not (is_in_words and self.is_word(end) and self.tokens[end].gap < Gap.WIDE):
+            return False
+        with suppress(InvalidInput):
+            cited = read_citation(spelled(self.tokens[end : end + _SIGHT]), self.context).citation
+            return cited == Citation() and self.text(end).lower() not in GROUNDS
+        return False
 
     def _is_sentence(self, span: Iterable[int]) -> bool:
         """One unknown word may be a misspelt factor, but two aren't."""

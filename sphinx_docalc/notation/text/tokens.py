@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sphinx_docalc.errors import InvalidInput, Place
-from sphinx_docalc.notation.text.signs import A_DECIMAL, TYPED
+from sphinx_docalc.notation.text.signs import A_DECIMAL, FRACTION, TYPED
 
 MAX_CHARACTERS = 500_000
 MAX_DIGITS = 60
@@ -74,7 +74,7 @@ _SPACE = r"(?:[^\S\n]|[\u200b\u2060\u2061\ufeff])"
 _AFTER_COMMANDS = rf"""
     | (?P<word>{_ABBREVIATION}|{_LETTER}(?:{_LETTER}|[0-9\u0300-\u036f])*(?:(?<=\wn)['’]t\b)?)
     | (?P<comment>\#(?=\s|\Z)[^\n]*|(?<![0-9])%[^\n]*)
-    | (?P<fraction>(?:[0-9]{{1,9}}\ ?)?[{_FRACTIONS}])
+    | (?P<fraction>[{_FRACTIONS}])
     | (?P<number>[0-9]+(?:\.[0-9]+)?|(?<![\w)\].])\.[0-9]+)
     | (?P<script>[{_LOWERED}]+|[{_RAISED}]+)
     | (?P<price>(?<=\w\ )\$(?=[0-9])(?![^$\n]*[^\s$]\$(?![0-9])))
@@ -138,13 +138,13 @@ def plain_letters(name: str) -> str:
 def _rarer(group: str, token: Token) -> Iterator[Token]:
     if group == "price":
         yield token.becomes(Kind.COMMAND, r"\$")
-    elif group == "fraction" and len(token.text) > 1:
-        yield token.becomes(Kind.FAULT, f"{token.text} may be a sum or a product; write it as a decimal")
     elif group == "fraction":
-        for each in tokenise("(" + unicodedata.normalize("NFKC", token.text).replace("⁄", "/") + ")"):
-            yield replace(
-                each, row=token.row, column=token.column, gap=Gap.NONE if each.column else token.gap
-            )
+        # The same tokens as for `\frac`, so that `1 ½` is as doubtful as `1 \frac12`.
+        above, _, below = unicodedata.normalize("NFKC", token.text).partition("\N{FRACTION SLASH}")
+        yield replace(token, text=FRACTION)
+        yield from (
+            replace(each, row=token.row, column=token.column) for each in tokenise(f"({above})({below})")
+        )
     elif group == "script":
         yield replace(token, text="_" if re.match(f"[{_LOWERED}]", token.text) else "^")
         for each in tokenise("{" + unicodedata.normalize("NFKC", token.text) + "}"):
