@@ -87,8 +87,7 @@ def _record(app: Sphinx) -> Path:
 def _stamps(app: Sphinx) -> dict[str, str]:
     env, domain = app.env, DoDomain.of(app.env)
     titles = sorted((name, title.astext()) for name, title in env.titles.items())
-    includes = sorted(env.toctree_includes.items())
-    site = digest_of(code_version(), titles, includes, [*_toctrees(env)], app.config.docalc_handout)
+    site = digest_of(code_version(), titles, [*_toctrees(env)], app.config.docalc_handout)
     blocks = {name: digest_of(*_blocks(app, page)) for name, page in sorted(domain.pages.items())}
     results = digest_of(blocks)
     labels = sorted(env.domaindata["std"]["labels"].items())

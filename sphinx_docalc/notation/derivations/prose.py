@@ -13,6 +13,7 @@ from sphinx_docalc.notation.derivations.syntax import Citation
 from sphinx_docalc.notation.formulas.context import PROBABILITY, SUM_WORDS, Context
 from sphinx_docalc.notation.text.rows import has_relation
 from sphinx_docalc.notation.text.signs import (
+    BETWEEN_FORMULAS,
     IMPLIES,
     INTEGRAL,
     OPERATORS,
@@ -44,7 +45,6 @@ OPENINGS = GROUNDS.union(DASHES, _LINKS.split())
 """The words and signs that start a remark wherever they stand."""
 
 _STOPS = frozenset((",", ";", ":", IMPLIES))
-_SIGNS = OPERATORS.union(RELATIONS)
 _IN_SETS = frozenset("_,{}")
 _ORDINALS = ("st", "nd", "rd", "th")
 _ABOUT_GRAPHS = (*SEPARATIONS, "∈", "∉", "↛")
@@ -153,7 +153,9 @@ class Prose:
         """The first word of a known name, or a later one if a sign shows the name to be maths."""
         for start in range(max(0, at + 1 - LONGEST_IN_WORDS), at + 1) if self.context.quantities else ():
             end = start + len(self.context.quantity_at(self.tokens, start) or ())
-            if at < end and (start == at or self.text(end) in _SIGNS or self.text(start - 1) in OPERATORS):
+            if at < end and (
+                start == at or self.text(end) in BETWEEN_FORMULAS or self.text(start - 1) in OPERATORS
+            ):
                 return True
         return False
 

@@ -84,8 +84,11 @@ def _chain(outline: Outline, context: Context) -> Chain:
             advice = f"to state its value, write {known} as it was defined, or write out its formula"
             start = Unreadable(f"{name} would be a new name, and claim nothing; {advice}", first.place, name)
         context.define(first.tokens, None if isinstance(start, Unreadable) else Named(name, start))
-        start = _fault_of_definition(name, definition, rest, context) or start
-        comment = _comment_on(definition, context)
+        reasons = [_reason([remark], context) for remark in definition.remarks]
+        start = _fault_of_definition(name, definition, reasons, rest) or start
+        comment = "; ".join(
+            r.comment for r in reasons if isinstance(r, Reason) and r.comment and not r.states
+        )
     else:
         start = _formula(first, context, scope)
         if not rest and not isinstance(start, Unreadable):
@@ -100,11 +103,10 @@ def _chain(outline: Outline, context: Context) -> Chain:
 
 
 def _fault_of_definition(
-    name: str, definition: Side, rest: list[Side], context: Context
+    name: str, definition: Side, reasons: list[Reason | Unreadable], rest: list[Side]
 ) -> Unreadable | None:
     """A definition is no step. What its remarks state is checked with the next one."""
-    for remark in definition.remarks:
-        reason = _reason([remark], context)
+    for remark, reason in zip(definition.remarks, reasons, strict=True):
         if isinstance(reason, Unreadable):
             return reason
         cited, states = reason.citation, reason.states
@@ -117,11 +119,6 @@ def _fault_of_definition(
         if states:
             rest[0].remarks.insert(0, remark)
     return None
-
-
-def _comment_on(definition: Side, context: Context) -> str:
-    reasons = (_reason([remark], context) for remark in definition.remarks)
-    return "; ".join(r.comment for r in reasons if isinstance(r, Reason) and r.comment and not r.states)
 
 
 def _formula(side: Side, context: Context, scope: Scope) -> Formula | Unreadable:

@@ -17,7 +17,7 @@ from sphinx_docalc.notation.formulas.context import Context
 from sphinx_docalc.notation.formulas.reading import formula_of
 from sphinx_docalc.notation.formulas.scopes import Scope
 from sphinx_docalc.notation.text.rows import has_relation
-from sphinx_docalc.notation.text.signs import FRACTION, OPERATORS, RELATIONS
+from sphinx_docalc.notation.text.signs import BETWEEN_FORMULAS, FRACTION, OPERATORS, RELATIONS
 from sphinx_docalc.notation.text.tokens import (
     DEPTH_CHANGE,
     OPENERS,
@@ -30,7 +30,6 @@ from sphinx_docalc.notation.text.tokens import (
 )
 from sphinx_docalc.notation.text.typesetting import MAX_NESTING, TOO_DEEP
 
-_SIGNS = OPERATORS.union(RELATIONS)
 _LONGEST_CITATION = 20
 
 Found = Iterator[tuple[range, StatedRelation]]
@@ -38,7 +37,7 @@ Found = Iterator[tuple[range, StatedRelation]]
 
 def stated_relations(tokens: Tokens, context: Context, offset: int = 0, depth: int = 0) -> Found:
     """Each relation between probabilities or numbers, with the positions that are no longer a comment."""
-    if _SIGNS.isdisjoint(token.text for token in tokens) and not context.has_term(tokens):
+    if BETWEEN_FORMULAS.isdisjoint(token.text for token in tokens) and not context.has_term(tokens):
         return
     if depth > MAX_NESTING:
         raise InvalidInput(TOO_DEEP, tokens[0].place)
@@ -89,7 +88,7 @@ def _is_arithmetic(maths: Tokens) -> bool:
     """`(3.5) - (3.6) = (3.7)` is about equations."""
     texts = ["0" if token.kind is Kind.NUMBER else token.text for token in maths]
     calculates = not OPERATORS.isdisjoint(texts) or FRACTION in texts
-    is_plain = {*texts} <= {*_SIGNS, *DEPTH_CHANGE, FRACTION, "^", "0"}
+    is_plain = {*texts} <= {*BETWEEN_FORMULAS, *DEPTH_CHANGE, FRACTION, "^", "0"}
     return calculates and is_plain and "".join(texts[-4:]) != "=(0)"
 
 
@@ -120,7 +119,7 @@ def _goes_on_with_step(prose: Prose, stretch: range) -> bool:
 def _follows_citation(prose: Prose, sign: int) -> bool:
     """Whether a sign and a number stand straight after words that only cite: `by back-door ≈ 0.5`."""
     text, number = prose.text(sign), sign + 1 + (prose.text(sign + 1) == "-")
-    if text not in _SIGNS or not (prose.is_number(number) or prose.text(number) == FRACTION):
+    if text not in BETWEEN_FORMULAS or not (prose.is_number(number) or prose.text(number) == FRACTION):
         return False
     # Not the sign of "rules 2 + 3" or "Pearl - 2009", nor that of "conditional probability > 0".
     is_whole, after_number = prose.text(number).isdecimal(), prose.is_number(sign - 1)

@@ -13,6 +13,7 @@ from sphinx_docalc.notation.formulas.tree import (
     Term,
     Tree,
     entries_in,
+    entry_of,
     free_uses,
     keys_of,
     unbound,
@@ -21,12 +22,12 @@ from sphinx_docalc.notation.formulas.tree import (
 
 def mean_of(body: Tree, given: Given, place: Place, starred: bool) -> Mean:
     """`E[... | given]` averages over what is spelt as a variable, or else over its own factors."""
-    uses = list(unbound(free_uses(body), keys_of(entries_in(given))))
+    every_use, fixed = [*free_uses(body)], keys_of(entries_in(given))
+    uses = list(unbound(every_use, fixed))
     amounts = [use.entry for use in uses if isinstance(use, Amount)]
     in_worlds = [each for entry in amounts for each in entry.world]
-    _require_fixed_worlds(in_worlds, keys_of(entries_in(given)))
-    every_use = (use.entry if isinstance(use, Amount) else use for use in free_uses(body))
-    require_one_world((*every_use, *entries_in(given)))
+    _require_fixed_worlds(in_worlds, fixed)
+    require_one_world((*map(entry_of, every_use), *entries_in(given)))
     in_terms = [use for use in uses if isinstance(use, Entry) and use.value is None and use not in in_worlds]
     averaged = [entry for entry in amounts if entry.world or entry.subject.is_variable]
     inner = [entry for entry in in_terms if entry.subject.is_variable and not entry.subject.mark]
@@ -45,7 +46,7 @@ def mean_of(body: Tree, given: Given, place: Place, starred: bool) -> Mean:
     if not outcomes:
         raise InvalidInput("this expectation doesn't say what it averages over; write E_z[...]", place)
     for use in uses:
-        symbol = (use.entry if isinstance(use, Amount) else use).symbol
+        symbol = entry_of(use).symbol
         if (
             symbol
             and symbol.key in outcomes

@@ -31,12 +31,7 @@ from sphinx_docalc.notation.formulas.context import PROBABILITY, Context
 from sphinx_docalc.notation.formulas.events import EventReader
 from sphinx_docalc.notation.formulas.gluing import unglued
 from sphinx_docalc.notation.formulas.instances import uses_of
-from sphinx_docalc.notation.formulas.symbols import (
-    Written,
-    misplaced_accent,
-    read_run,
-    starts_symbol,
-)
+from sphinx_docalc.notation.formulas.symbols import Written, misplaced_accent, read_run, starts_symbol
 from sphinx_docalc.notation.formulas.tree import (
     Amount,
     Doing,

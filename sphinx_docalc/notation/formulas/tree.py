@@ -116,8 +116,12 @@ def free_uses(tree: Tree) -> Iterator[Entry | Amount]:
             yield from unbound(uses, keys_of(tree.weight.outcomes))
 
 
+def entry_of(use: Entry | Amount) -> Entry:
+    return use.entry if isinstance(use, Amount) else use
+
+
 def unbound(uses: Iterable[Entry | Amount], bound: set[Key]) -> Iterator[Entry | Amount]:
     for use in uses:
-        symbol = (use.entry if isinstance(use, Amount) else use).symbol
+        symbol = entry_of(use).symbol
         if symbol is None or symbol.key not in bound:
             yield use

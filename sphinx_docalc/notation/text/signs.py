@@ -65,6 +65,7 @@ _SPELLINGS = {
 SIGNS = {spelling: sign for sign, spellings in _SPELLINGS.items() for spelling in spellings.split()}
 RELATIONS = {relation.value: relation for relation in Relation}
 OPERATORS = frozenset("+-*/")
+BETWEEN_FORMULAS = OPERATORS.union(RELATIONS)
 
 _GREEK = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon "
